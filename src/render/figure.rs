@@ -1,7 +1,10 @@
 //! A drawn puzzle, and the parts of a board that look the same under any rules.
 
+use std::fmt::Write;
+
 use itertools::Itertools;
 use svg::Node;
+use svg::node::Blob;
 use svg::node::element::{Group, SVG};
 
 use super::layout::{Layout, NODE};
@@ -15,7 +18,8 @@ use crate::model::board::{Graph, Shape, Wrap};
 pub struct Figure {
     /// A sentence for each rule, which also says what the marks mean.
     pub legend: Vec<String>,
-    content: Group,
+    /// The elements as text, each after a line break. That takes a tenth of the memory.
+    content: String,
     low: Point,
     high: Point,
 }
@@ -27,7 +31,7 @@ impl Figure {
     /// What lies under and beside the cells: a graph's edges, joined sides, and names.
     pub(super) fn of_board(layout: &Layout) -> Self {
         let (low, high) = layout.bounds();
-        let mut figure = Self { legend: Vec::new(), content: Group::new(), low, high };
+        let mut figure = Self { legend: Vec::new(), content: String::new(), low, high };
         match layout.board.shape() {
             Shape::Graph(graph) => figure.graph(layout, graph),
             Shape::Grid(grid) => {
@@ -103,7 +107,7 @@ impl Figure {
     }
 
     pub(super) fn add(&mut self, element: impl Node) {
-        self.content.append(element);
+        _ = write!(self.content, "\n{element}");
     }
 
     /// Small text outside the cells.
@@ -131,7 +135,11 @@ impl Figure {
         let shift = corner + room * 0.5 - self.low.midway(self.high) * scale;
         Group::new()
             .set("transform", format!("translate({shift}) scale({scale:.4})"))
-            .add(self.content)
+            .add(self.elements())
+    }
+
+    fn elements(&self) -> Group {
+        Group::new().add(Blob::new(self.content.trim_start()))
     }
 
     /// The drawing alone, to put in a web page that has the style sheets.
@@ -141,7 +149,7 @@ impl Figure {
         picture
             .set("width", short(size.x))
             .set("height", short(size.y))
-            .add(self.content.clone())
+            .add(self.elements())
             .to_string()
     }
 }

@@ -72,7 +72,6 @@ impl Figure {
             );
             self.cover(centre, point(24.0, 24.0));
             self.label(centre + point(0.0, 31.0), name);
-
             centre
         };
         toggle.named.iter().enumerate().map(draw).collect()
