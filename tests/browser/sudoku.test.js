@@ -233,6 +233,21 @@ scenario(
   },
 );
 
+scenario("two tabs on one game keep each other's moves", async (player, { newTab }) => {
+  const { empty } = await open(player);
+  const other = await newTab();
+  await open(other);
+  await enter(other, empty[0], 3);
+  await player.page.evaluate(() => globalThis.dispatchEvent(new Event("focus")));
+  await player.settle();
+  await enter(player, empty[1], 4);
+  await open(other);
+  assert.deepEqual(
+    [await other.written("answer", empty[0]), await other.written("answer", empty[1])],
+    ["3", "4"],
+  );
+});
+
 scenario("a game saved in version 1 is taken up, and a damaged one is dropped", async (player) => {
   const saved = JSON.parse(readFileSync(new URL("saved-v1.json", import.meta.url), "utf8"));
   const restore = async (entries) => {

@@ -12,6 +12,7 @@ export class Table {
   #game = null;
   #queue = Promise.resolve();
   #pending = 0;
+  #isSaved = false;
 
   /**
    * @param {import("./main.js").Visit} visit
@@ -38,10 +39,24 @@ export class Table {
    * @param {Action} look
    */
   async resume(look) {
-    const saved = load(`game/${this.item.id}`, { spec: "", game: this.#game });
-    this.#game = saved.spec === this.item.toml ? saved.game : null;
+    this.#game = this.#saved();
+    // The game may have gone on in another tab, and a move from the old position would undo that.
+    const catchUp = () => {
+      const saved = this.#saved();
+      if (this.#pending > 0 || !this.#isSaved || saved === null) return;
+      if (JSON.stringify(saved) === JSON.stringify(this.#game)) return;
+      this.#game = saved;
+      this.act(look);
+    };
+    addEventListener("focus", catchUp, { signal: this.signal });
     const refusal = await this.act(look);
     if (refusal?.status === 422) await this.act({ ...look, fresh: true });
+  }
+
+  /** @returns {Game | null} */
+  #saved() {
+    const saved = load(`game/${this.item.id}`, { spec: "", game: this.#game });
+    return saved.spec === this.item.toml ? saved.game : null;
   }
 
   /**
@@ -69,9 +84,8 @@ export class Table {
     }
     this.show(reply.game, reply.view, { ...action, fresh: request.game === null });
     this.#game = reply.game;
-    if (!save(`game/${id}`, { spec, game: reply.game })) {
-      say(this.root, ["This browser cannot save the game."], "bad");
-    }
+    this.#isSaved = save(`game/${id}`, { spec, game: reply.game });
+    if (!this.#isSaved) say(this.root, ["This browser cannot save the game."], "bad");
   }
 
   /** @param {number} change */

@@ -51,6 +51,9 @@ export class Timer {
     if (this.#since !== null) {
       this.elapsed += now - this.#since;
       save(this.key, Math.round(this.elapsed));
+    } else {
+      // Another tab may have run the clock while this one stood.
+      this.elapsed = load(this.key, this.elapsed);
     }
     this.#since = this.#playing && document.visibilityState === "visible" ? now : null;
     this.face.textContent = clock(this.elapsed);
