@@ -16,6 +16,23 @@ impl SparseRows {
         Self { starts: vec![0], entries: Vec::new(), columns }
     }
 
+    /// The matrix with a 1 at each (row, column), of which there are fewer than 2^32.
+    pub(crate) fn from_pairs(
+        rows: usize,
+        columns: usize,
+        pairs: impl Iterator<Item = (usize, usize)> + Clone,
+    ) -> Self {
+        let mut starts = vec![0; rows + 1];
+        pairs.clone().for_each(|(row, _)| starts[row + 1] += 1);
+        (0..rows).for_each(|row| starts[row + 1] += starts[row]);
+        let (mut next, mut entries) = (starts.clone(), vec![0; starts[rows] as usize]);
+        pairs.for_each(|(row, column)| {
+            entries[next[row] as usize] = column as u32;
+            next[row] += 1;
+        });
+        Self { starts, entries, columns }
+    }
+
     /// Adds a row, and keeps its columns in the order given. In a model's wiring they rise.
     pub fn push(&mut self, row: impl IntoIterator<Item = usize>) {
         self.entries.extend(row.into_iter().map(|column| column as u32));

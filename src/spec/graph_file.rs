@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 use petgraph::graph6::from_graph6_representation;
 
@@ -180,17 +181,27 @@ impl Reader<'_> {
                 .error(lines[0].0, "this line could be a title or part of the graph")
                 .with_help("start a title with `#`, or move the line down".to_owned()));
         }
-        let mut names: Vec<&str> = mentioned(&edges).unique().collect();
+        let (mut names, mut mentions) = (Vec::new(), HashMap::default());
+        let mut number = |name| {
+            *mentions.entry(name).or_insert_with(|| {
+                names.push(name);
+                names.len() - 1
+            })
+        };
+        let links = edges.into_iter().filter_map(|(from, to)| {
+            let from = number(from);
+            Some((from, number(to?)))
+        });
+        let links = links.collect_vec();
+        let mut order = (0..self.size(1, names.len())?).collect_vec();
         if names.iter().all(|name| is_number(name)) {
-            names.sort_by_cached_key(|name| name.parse::<u64>().ok());
+            order.sort_by_cached_key(|&mention| names[mention].parse::<u64>().ok());
         }
-        self.size(1, names.len())?;
-        let mut graph = Graph::named(names.into_iter().map(str::to_owned).collect(), self.directed);
-        for (from, to) in edges {
-            if let Some((from, to)) = graph.find(from).zip(to.and_then(|to| graph.find(to))) {
-                graph.link(from, to);
-            }
-        }
+        let mut places = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&mention, place)| places[mention] = place);
+        let names = order.iter().map(|&mention| names[mention].to_owned()).collect();
+        let mut graph = Graph::named(names, self.directed);
+        links.into_iter().for_each(|(from, to)| graph.link(places[from], places[to]));
         Ok(graph)
     }
 

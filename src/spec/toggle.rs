@@ -170,7 +170,7 @@ impl Toggle {
         match &self.press {
             Press::Plus => {
                 let mut reach = board.neighbours(cell);
-                reach.push(cell);
+                reach.insert(reach.partition_point(|&other| other < cell), cell);
                 reach
             }
             Press::Neighbours => board.neighbours(cell),

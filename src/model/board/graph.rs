@@ -1,8 +1,11 @@
 //! Boards that are any directed or undirected graph.
 
-use std::collections::HashMap;
+use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use petgraph::graph::{DiGraph, NodeIndex};
+
+use crate::algebra::SparseRows;
 
 /// A graph whose nodes are the cells.
 #[derive(Clone, Debug)]
@@ -13,6 +16,8 @@ pub struct Graph {
     /// Empty if the nodes are named by their numbers, from 1.
     names: Vec<String>,
     places: HashMap<String, usize>,
+    /// Each node's neighbours side by side: petgraph's lists miss the cache at every step.
+    neighbours: OnceLock<SparseRows>,
 }
 
 impl Graph {
@@ -22,7 +27,8 @@ impl Graph {
         for _ in 0..nodes {
             links.add_node(());
         }
-        Self { links, directed, names: Vec::new(), places: HashMap::new() }
+        let (names, places, neighbours) = Default::default();
+        Self { links, directed, names, places, neighbours }
     }
 
     /// Nodes with these names, which must differ, and no edges yet.
@@ -35,6 +41,7 @@ impl Graph {
     /// Makes `to` a neighbour of `from`, and the reverse too if the graph is undirected.
     pub fn link(&mut self, from: usize, to: usize) {
         self.links.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
+        self.neighbours.take();
     }
 
     /// The number of nodes.
@@ -53,7 +60,7 @@ impl Graph {
     }
 
     /// The edges as they were given.
-    pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+    pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> + Clone + '_ {
         self.links.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()))
     }
 
@@ -68,12 +75,12 @@ impl Graph {
     }
 
     pub(super) fn neighbours(&self, place: usize) -> impl Iterator<Item = usize> + '_ {
-        let node = NodeIndex::new(place);
-        let nodes = if self.directed {
-            self.links.neighbors(node)
-        } else {
-            self.links.neighbors_undirected(node)
-        };
-        nodes.map(NodeIndex::index)
+        let neighbours = self.neighbours.get_or_init(|| {
+            let back = self.edges().map(|(from, to)| (to, from));
+            let pairs = back.chain(self.edges().filter(|_| !self.directed));
+            // Transposing puts each row in order.
+            SparseRows::from_pairs(self.places(), self.places(), pairs).transposed()
+        });
+        neighbours.row(place).iter().map(|&node| node as usize)
     }
 }
