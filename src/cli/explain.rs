@@ -12,8 +12,8 @@ use puzzlec::support::ErrorKind;
 use puzzlec::{Budget, Error, Result, Spec, Values};
 use serde_json::{Value, json};
 
-/// The time that explaining may add to an answer.
-const TIME_ALLOWED: Duration = Duration::from_secs(10);
+/// The least and the most time that explaining may add to an answer.
+const TIME_ALLOWED: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(10)];
 
 /// Something to add to an answer, as text and as a JSON field.
 pub struct Explanation {
@@ -22,8 +22,10 @@ pub struct Explanation {
 }
 
 /// Why a puzzle has no solution, if that can be found in time and the board is small enough to show.
-pub fn unsolvable(spec: &Spec, budget: &Budget) -> Result<Option<Explanation>> {
-    let budget = &budget.within(TIME_ALLOWED);
+/// The time is in proportion to what the answer `took`, unless the user has set a limit.
+pub fn unsolvable(spec: &Spec, took: Duration, budget: &Budget) -> Result<Option<Explanation>> {
+    let [least, most] = TIME_ALLOWED;
+    let budget = &budget.within(budget.remaining().unwrap_or(4 * took).clamp(least, most));
     let found = match &spec.puzzle {
         _ if spec.board().cells() > draw::MAX_CELLS => Ok(None),
         Puzzle::Toggle(toggle) => obstruction(toggle, budget).map(Some),

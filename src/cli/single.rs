@@ -47,7 +47,8 @@ pub fn answer(
     let (answer, took, explanation) = session.working(question.name(), |budget| {
         let (budget, started) = (&budget.within(session.timeout), Instant::now());
         let answer = puzzlec::ask(spec, backend, question, budget)?;
-        let (took, explanation) = (started.elapsed(), explanation(spec, &answer, extras, budget)?);
+        let took = started.elapsed();
+        let explanation = explanation(spec, &answer, took, extras, budget)?;
         Ok((answer, took, explanation))
     })?;
     let shown = show(session, spec, question, &answer, took, explanation);
@@ -70,11 +71,12 @@ fn certify(session: &Session, spec: &Spec, answer: &Answer, path: &Path) -> Resu
 fn explanation(
     spec: &Spec,
     answer: &Answer,
+    took: Duration,
     extras: &Extras,
     budget: &Budget,
 ) -> Result<Option<Explanation>> {
     match (answer.status, spec.toggle().zip(answer.solution.as_ref())) {
-        (Status::Unsolvable, _) => explain::unsolvable(spec, budget),
+        (Status::Unsolvable, _) => explain::unsolvable(spec, took, budget),
         (Status::Solved, Some((toggle, solution))) if extras.steps => {
             explain::steps(toggle, solution, budget).map(Some)
         }
