@@ -66,3 +66,18 @@ pub enum Relation {
     /// Unless the first value is the puzzle's highest, one of the others is the first plus 1.
     Successor,
 }
+
+impl Relation {
+    /// The plain sum with this total.
+    pub fn exactly(total: i64) -> Self {
+        Self::Sum { weights: None, modulo: None, min: total, max: total }
+    }
+
+    /// The total, if this is a plain sum with one right answer.
+    pub fn exact_total(&self) -> Option<i64> {
+        match *self {
+            Self::Sum { weights: None, modulo: None, min, max } if min == max => Some(min),
+            _ => None,
+        }
+    }
+}

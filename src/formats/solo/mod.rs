@@ -3,10 +3,13 @@
 //! `x`, `j` and `k` after the size mean diagonals, jigsaw and Killer. The walls of the jigsaw
 //! regions, the walls of the cages and the cages' sums follow the clues, after commas.
 
+mod write;
+
 use std::sync::Arc;
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
+pub use write::write;
 
 use crate::model::board::{Board, Grid, Shape};
 use crate::model::{Candidates, Relation};
@@ -82,8 +85,7 @@ pub fn read(id: &str) -> Result<Fill> {
                 .filter(|&sum| sum > 0)
                 .at_most_one()
                 .map_err(|_| malformed("sums"))?;
-            cage.sum =
-                sum.map(|sum| Relation::Sum { weights: None, modulo: None, min: sum, max: sum });
+            cage.sum = sum.map(Relation::exactly);
         }
         groups.push(cages);
     }
@@ -154,14 +156,19 @@ fn numbers(mut text: &str, count: usize) -> Option<Vec<usize>> {
     (numbers.len() == count).then_some(numbers)
 }
 
-/// The regions that walls enclose. The inner edges are listed along each row and then down each
-/// column. A symbol is a run of open edges (`_` = 0, a = 1) and then a wall; `z` is 25 and no wall.
-fn regions(walls: &str, side: usize) -> Option<Vec<Group>> {
+/// The cells on either side of each inner edge: along each row, and then down each column.
+fn edges(side: usize) -> impl Iterator<Item = (usize, usize)> {
     let lines = || (0..side).cartesian_product(1..side);
-    let across = lines().map(|(row, column)| (row * side + column - 1, row * side + column));
-    let down = lines().map(|(column, row)| ((row - 1) * side + column, row * side + column));
+    let across = lines().map(move |(row, column)| (row * side + column, 1));
+    let down = lines().map(move |(column, row)| (row * side + column, side));
+    across.chain(down).map(|(cell, back)| (cell - back, cell))
+}
+
+/// The regions that walls enclose. A symbol is a run of open edges (`_` = 0, a = 1) and then a
+/// wall; `z` is 25 and no wall.
+fn regions(walls: &str, side: usize) -> Option<Vec<Group>> {
     // One more wall than there are edges closes the list.
-    let mut edges = across.chain(down).map(Some).chain([None]);
+    let mut edges = edges(side).map(Some).chain([None]);
     let mut joined = UnionFind::<usize>::new(side * side);
     for symbol in walls.bytes() {
         let open = match symbol {
