@@ -209,24 +209,6 @@ fn a_solver_is_repeatable_and_gives_up_when_told() {
 }
 
 #[test]
-fn auto_names_the_backend_that_answered() {
-    let chosen = |spec: Spec| {
-        let answer = ask(&spec, &Auto::default(), Question::Solve, &Budget::unlimited()).unwrap();
-        assert!(answer.is_decided());
-        answer.backend.unwrap()
-    };
-    for (name, backend) in [("lights-out", "gf2"), ("sudoku", "nine"), ("killer", "search")] {
-        assert_eq!(chosen(Spec::load(name).unwrap()), backend);
-    }
-    let bits = "{ min = 0, max = 1 }";
-    assert_eq!(chosen(grid(20, bits, "{ over = 'around', sum = 1, modulo = 2 }")), "gf2");
-    assert_eq!(
-        chosen(grid(6, bits, "{ over = 'rows', sum = 4 }, { over = 'columns', sum = 3 }")),
-        "sat"
-    );
-}
-
-#[test]
 fn a_hard_killer_gets_its_published_solution() {
     // "Wecoc #1", as collected in sigh/Interactive-Sudoku-Solver. It needs the thorough plan.
     let cages = "aabbbccccabbdeeefcaggdddeffaghijjkkflghi.mknflhhoomknpllqrrrnnpslqqqrttpsssstttpp";

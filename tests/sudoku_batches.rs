@@ -66,3 +66,11 @@ fn long_files_keep_their_order_on_any_number_of_threads() {
         assert!(output.ok().lines().eq((0..5000).map(line)));
     }
 }
+
+#[test]
+fn the_time_limit_holds_for_each_puzzle_of_the_short_road() {
+    let sandbox = Sandbox::new().with("two.txt", [UNIQUE; 2].join("\n"));
+    let within = |seconds| sandbox.run(&format!("unique sudoku two.txt --timeout {seconds}"));
+    assert_eq!(within("1e-9").exits(3).stdout, "unknown\nunknown\n");
+    assert_eq!(within("1000").ok(), "unique\nunique\n");
+}

@@ -7,14 +7,22 @@ pub struct Bits {
     len: usize,
 }
 
+/// The positions of the set bits of one word, in order.
+#[inline(always)]
+pub fn ones_of(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// The positions of the set bits of `words`, in order.
 pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
-    words.iter().enumerate().flat_map(|(index, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests
-            .take_while(|&rest| rest != 0)
-            .map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-    })
+    words
+        .iter()
+        .zip((0..).step_by(64))
+        .flat_map(|(&word, first)| ones_of(word).map(move |bit| first + bit))
 }
 
 /// Adds `len` bits of `source`, from bit `from` on, to `target` from bit `to` on.

@@ -10,6 +10,7 @@ mod storage;
 mod values;
 
 pub use bit_matrix::BitMatrix;
+pub(crate) use bits::ones_of;
 pub use bits::{Bits, ones, xor_range};
 pub use sparse::SparseRows;
 pub use values::Values;

@@ -1,22 +1,20 @@
 //! Batches of classic Sudoku, which go from text to the vector kernel and back with no spec between.
 
-use std::sync::Mutex;
-
-use super::answers::{Lines, Worker};
+use super::answers::{Batch, Lines, Worker};
 use super::ordered::Piece;
 use crate::backends::nine::{self, Found, Grid, Seek};
 use crate::check::verify::nine::{first_wrong, is_classic};
 use crate::formats::answer::json_line;
 use crate::formats::puzzles::{Entry, Puzzles};
-use crate::model::{Answer, Question};
-use crate::support::{Budget, Result, Stop};
+use crate::model::{Answer, Candidates, Question};
+use crate::support::{Budget, Pool, Result, Stop};
 
 /// Enough puzzles to keep the kernel's lanes full, and few enough to stay in the cache.
 const RUN: usize = 2048;
 
 /// Buffers that are out of use. The allocator would hand them back to the system, and faulting
 /// their pages in again would take a quarter of the time of an easy batch.
-static SPARE: Mutex<Vec<Vec<Grid>>> = Mutex::new(Vec::new());
+static SPARE: Pool<Vec<Grid>> = Pool::new();
 
 /// A buffer that comes from [`SPARE`] and returns there.
 struct Grids(Vec<Grid>);
@@ -24,7 +22,7 @@ struct Grids(Vec<Grid>);
 impl Grids {
     /// So many grids, which hold anything.
     fn reuse(count: usize) -> Self {
-        let mut grids = SPARE.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
+        let mut grids = SPARE.take().unwrap_or_default();
         grids.resize(count, [0; 81]);
         Self(grids)
     }
@@ -32,9 +30,7 @@ impl Grids {
 
 impl Drop for Grids {
     fn drop(&mut self) {
-        if let Ok(mut spare) = SPARE.lock() {
-            spare.push(std::mem::take(&mut self.0));
-        }
+        SPARE.put(std::mem::take(&mut self.0));
     }
 }
 
@@ -91,23 +87,26 @@ impl Worker<'_> {
     }
 
     pub(super) fn run_lines(&self, run: &Run) -> Result<Lines> {
-        let (question, json) = (self.batch.question, self.batch.json);
-        let solved = Solved::new(&run.grids.0, question, &self.budget)?;
+        let (&Batch { question, json, limit, .. }, grids) = (self.batch, &run.grids.0);
         let mut lines = Lines::default();
-        for (index, found) in solved.found.iter().enumerate() {
-            match found {
-                _ if json => json_line(&mut lines.text, &solved.answer(index, question))?,
-                Found::None => lines.text.extend(b"unsolvable\n"),
-                Found::Several => lines.text.extend(b"multiple\n"),
-                Found::One if question == Question::Unique => lines.text.extend(b"unique\n"),
-                Found::One => {
-                    lines.text.extend(solved.firsts.0[index].iter().map(|digit| b'0' + digit));
-                    lines.text.push(b'\n');
-                }
+        match Solved::new(grids, question, &self.budget.within(limit)) {
+            Ok(solved) => solved.write(question, json, &mut lines.text)?,
+            // The limit is for each puzzle, so a run that passes it is taken one by one.
+            Err(Stop::Time) if self.budget.check().is_ok() => {
+                grids.iter().try_for_each(|grid| self.add_line(&self.entry(grid), &mut lines))?
             }
+            Err(stop) => return Err(stop.into()),
         }
         run.other.iter().try_for_each(|entry| self.add_line(entry, &mut lines))?;
         Ok(lines)
+    }
+
+    fn entry(&self, grid: &Grid) -> Entry {
+        let mut givens = Candidates::blank(81, 1..=9);
+        let clues = grid.iter().enumerate().filter(|(_, digit)| **digit > 0);
+        clues.for_each(|(cell, &digit)| givens.give(cell, digit.into()));
+        let fill = self.spec.fill().expect("the spec is a Sudoku").with_givens(givens);
+        Entry { spec: Ok(self.spec.with_puzzle(fill)), own_rules: false }
     }
 }
 
@@ -133,6 +132,22 @@ impl Solved {
             return Err(Stop::Wrong("the 9×9 kernel gave a false or repeated solution".into()));
         }
         Ok(Self { found, firsts, seconds })
+    }
+
+    fn write(&self, question: Question, json: bool, text: &mut Vec<u8>) -> Result<()> {
+        for (index, found) in self.found.iter().enumerate() {
+            match found {
+                _ if json => json_line(text, &self.answer(index, question))?,
+                Found::None => text.extend(b"unsolvable\n"),
+                Found::Several => text.extend(b"multiple\n"),
+                Found::One if question == Question::Unique => text.extend(b"unique\n"),
+                Found::One => {
+                    text.extend(self.firsts.0[index].iter().map(|digit| b'0' + digit));
+                    text.push(b'\n');
+                }
+            }
+        }
+        Ok(())
     }
 
     fn answer(&self, index: usize, question: Question) -> Answer {

@@ -50,7 +50,5 @@ const FORMAT: u32 = 1;
 
 /// The first 64 bits of the SHA-256 of some pieces, in hexadecimal.
 fn digest(pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    use sha2::{Digest, Sha256};
-    let hash = pieces.into_iter().fold(Sha256::new(), Digest::chain_update).finalize();
-    hash[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::support::sha256(pieces)[..16].to_owned()
 }

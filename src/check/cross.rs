@@ -2,12 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use dashu_int::UBig;
 use itertools::Itertools;
 
 use super::{Problem, admit};
 use crate::backends::Backend;
-use crate::model::{Answer, Question, Status};
+use crate::model::{Answer, Question};
 use crate::support::{Budget, Result};
 
 /// What one backend said to one question.
@@ -81,7 +80,7 @@ impl CrossCheck {
             .filter_map(|reply| Some((reply, reply.answer.as_ref().ok()?)))
             .collect_vec();
         for ((claimant, claim), (witness, evidence)) in answers.iter().cartesian_product(&answers) {
-            if let Some((claim, evidence)) = conflict(claim, evidence) {
+            if let Some((claim, evidence)) = claim.conflict_with(evidence) {
                 conflicts.push(format!(
                     "{} says {claim}, but {} {evidence}",
                     claimant.speaker(),
@@ -118,33 +117,4 @@ impl Reply {
     fn speaker(&self) -> String {
         format!("{} ({})", self.backend, self.question.name())
     }
-}
-
-/// A bound that `claim` sets and that `evidence` breaks, as two phrases.
-///
-/// Even an undecided answer is evidence: its solutions are verified, and its count is a minimum.
-fn conflict(claim: &Answer, evidence: &Answer) -> Option<(String, String)> {
-    let most = match claim {
-        Answer { status: Status::Unsolvable, .. } => Some(UBig::ZERO),
-        Answer { unique: Some(true), .. } => Some(UBig::ONE),
-        Answer { complete: Some(true), count, .. } => count.clone(),
-        _ => None,
-    };
-    let shown = UBig::from(evidence.solution.iter().chain(&evidence.second).count());
-    let least = evidence.count.clone().unwrap_or_default().max(shown);
-    if let Some(most) = most.filter(|most| *most < least) {
-        return Some((format!("that the number of solutions is {most}"), format!("found {least}")));
-    }
-    if claim.unique == Some(true)
-        && evidence.solution.is_some()
-        && evidence.solution != claim.solution
-    {
-        return Some(("that its solution is unique".into(), "found another".into()));
-    }
-    let floor = if claim.optimal == Some(true) { claim.cost } else { claim.lower_bound }?;
-    let cost = evidence.cost.filter(|&cost| cost < floor)?;
-    Some((
-        format!("that no solution costs less than {floor}"),
-        format!("found one that costs {cost}"),
-    ))
 }

@@ -7,11 +7,11 @@ use std::io::{BufWriter, Write};
 pub use crate::backends::exchange::Format;
 use crate::backends::exchange::{dimacs, programs};
 use crate::backends::ilp::Program;
-use crate::backends::sat::{Cnf, Watched};
+use crate::backends::sat::Cnf;
 use crate::backends::{Ilp, Sat};
 use crate::model::Model;
 use crate::spec::{Compiled, Spec};
-use crate::support::{Budget, Result, Stop};
+use crate::support::{Budget, Result, Stop, Watched};
 
 /// The most links in a Graphviz file.
 const MAX_LINKS: usize = 20_000_000;
@@ -49,7 +49,7 @@ impl Export {
     pub fn write(&self, spec: &Spec, budget: &Budget, out: impl Write) -> Result<()> {
         let compiled = Compiled::new(spec)?;
         let model = &compiled.model;
-        let out = &mut BufWriter::new(Watched(out, budget.clone()));
+        let out = &mut BufWriter::new(Watched(out, budget));
         let written = match self.format {
             Format::Cnf | Format::Xcnf | Format::Wcnf => {
                 let cnf = Cnf::lower(model, self.sat, self.format.xor(), budget)?;

@@ -167,6 +167,38 @@ impl Answer {
     pub fn is_unsupported(&self) -> bool {
         matches!(self.stop, Some(Stop::Unsupported(_)))
     }
+
+    /// A bound that this answer sets and that `evidence` breaks, as two phrases.
+    ///
+    /// Even an undecided answer is evidence: its solutions are verified, and its count is a minimum.
+    pub(crate) fn conflict_with(&self, evidence: &Self) -> Option<(String, String)> {
+        let most = match self {
+            Self { status: Status::Unsolvable, .. } => Some(UBig::ZERO),
+            Self { unique: Some(true), .. } => Some(UBig::ONE),
+            Self { complete: Some(true), count, .. } => count.clone(),
+            _ => None,
+        };
+        let shown = UBig::from(evidence.solution.iter().chain(&evidence.second).count());
+        let least = evidence.count.clone().unwrap_or_default().max(shown);
+        if let Some(most) = most.filter(|most| *most < least) {
+            return Some((
+                format!("that the number of solutions is {most}"),
+                format!("found {least}"),
+            ));
+        }
+        if self.unique == Some(true)
+            && evidence.solution.is_some()
+            && evidence.solution != self.solution
+        {
+            return Some(("that its solution is unique".into(), "found another".into()));
+        }
+        let floor = if self.optimal == Some(true) { self.cost } else { self.lower_bound }?;
+        let cost = evidence.cost.filter(|&cost| cost < floor)?;
+        Some((
+            format!("that no solution costs less than {floor}"),
+            format!("found one that costs {cost}"),
+        ))
+    }
 }
 
 /// The JSON form. Counts are decimal strings, and absent fields are left out.

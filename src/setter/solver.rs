@@ -1,14 +1,12 @@
 //! The questions that the setter's tools put to the backends, many times over the same rules.
 
-use std::sync::{Mutex, PoisonError};
-
 use crate::algebra::Values;
 use crate::backends::{Auto, search};
 use crate::check::Problem;
 use crate::model::{Answer, Candidates, Finite, Question};
 use crate::spec::{Compiled, Fill, Spec};
 use crate::support::random::Random;
-use crate::support::{Budget, Result, Stop};
+use crate::support::{Budget, Pool, Result, Stop};
 
 /// The dead ends after which a bounded search gives up, on a board of up to 16×16.
 const PATIENCE: u64 = 20_000;
@@ -26,14 +24,13 @@ pub struct Solver {
     rules: Fill,
     compiled: Compiled,
     auto: Auto,
-    /// Bounded searches between questions: one for each thread that has asked at once.
-    idle: Mutex<Vec<search::Solver>>,
+    idle: Pool<search::Solver>,
 }
 
 impl Solver {
     pub fn new(rules: &Fill) -> Result<Self> {
         let compiled = Compiled::new(&rules.clone().into())?;
-        Ok(Self { rules: rules.clone(), compiled, auto: Auto::default(), idle: Mutex::default() })
+        Ok(Self { rules: rules.clone(), compiled, auto: Auto::default(), idle: Pool::new() })
     }
 
     /// Up to two verified solutions.
@@ -94,11 +91,10 @@ impl Solver {
         budget: &Budget,
         ask: impl FnOnce(&mut search::Solver) -> Result<Option<Values>, Stop>,
     ) -> Result<Outcome> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let last = idle().pop();
-        let mut search = last.map_or_else(|| prepare(&self.rules.compile(), budget), Ok)?;
+        let mut search =
+            self.idle.take().map_or_else(|| prepare(&self.rules.compile(), budget), Ok)?;
         let found = ask(&mut search);
-        idle().push(search);
+        self.idle.put(search);
         match found {
             Ok(solution) => Ok(solution.map_or(Outcome::None, Outcome::Found)),
             Err(Stop::TooLarge(_)) => Ok(Outcome::GaveUp),

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
 use toml::{Table, Value};
 
 use super::read_toggle::PRESSES;
@@ -11,6 +10,7 @@ use super::{Fill, Goal, GroupKind, Press, Puzzle, Rule, Spec, Toggle, picture};
 use crate::algebra::Values;
 use crate::model::Relation;
 use crate::model::board::{Board, Shape, Wrap};
+use crate::support::sha256;
 
 /// The entries of one table, with absent keys left out.
 #[derive(Default)]
@@ -37,8 +37,7 @@ impl Entries {
 impl Spec {
     /// A SHA-256 digest of the puzzle, which its title, comments and layout do not change.
     pub fn fingerprint(&self) -> String {
-        let digest = Sha256::digest(Self::from(self.puzzle.clone()).to_toml());
-        digest.iter().map(|byte| format!("{byte:02x}")).collect()
+        sha256([Self::from(self.puzzle.clone()).to_toml()])
     }
 
     /// The spec as TOML, with overrides applied and any graph file written out.

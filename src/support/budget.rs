@@ -1,5 +1,6 @@
 //! How long work may go on, and why it stopped.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -48,7 +49,11 @@ pub struct Budget {
     deadline: Option<Instant>,
     interrupt: Arc<AtomicBool>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pacer: Option<Arc<Pacer>>,
 }
+
+/// Hears of the work that meters count, and may hold the worker back or stop it.
+type Pacer = dyn Fn(u64) -> Result<(), Stop> + Send + Sync;
 
 impl Budget {
     /// A budget that never runs out.
@@ -88,6 +93,25 @@ impl Budget {
         }
     }
 
+    /// This budget, with the work under it paced by `pacer`.
+    pub(crate) fn paced_by(
+        &self,
+        pacer: impl Fn(u64) -> Result<(), Stop> + Send + Sync + 'static,
+    ) -> Self {
+        Self { pacer: Some(Arc::new(pacer)), ..self.clone() }
+    }
+
+    #[cfg(feature = "highs")]
+    pub(crate) fn is_paced(&self) -> bool {
+        self.pacer.is_some()
+    }
+
+    /// Tells the pacer of work done, and then checks.
+    pub(super) fn spend(&self, work: u64) -> Result<(), Stop> {
+        self.pacer.as_ref().map_or(Ok(()), |pacer| pacer(work))?;
+        self.check()
+    }
+
     /// The time left, if there is a deadline.
     pub fn remaining(&self) -> Option<Duration> {
         self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
@@ -98,5 +122,19 @@ impl Budget {
         if let Some(listener) = &self.listener {
             listener(progress);
         }
+    }
+}
+
+/// A writer that fails once a budget ends.
+pub struct Watched<'a, W>(pub W, pub &'a Budget);
+
+impl<W: Write> Write for Watched<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.check().map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }

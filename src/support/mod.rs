@@ -1,10 +1,17 @@
 //! What every layer may use: errors, time budgets, seeded randomness, SIMD levels and file access.
 
 mod budget;
+mod digest;
 mod error;
 pub mod files;
+mod meter;
+mod pool;
 pub mod random;
 pub mod simd;
 
+pub(crate) use budget::Watched;
 pub use budget::{Budget, Progress, Stop};
+pub(crate) use digest::sha256;
 pub use error::{Error, ErrorKind, Result, suggest};
+pub(crate) use meter::Meter;
+pub(crate) use pool::Pool;

@@ -5,9 +5,9 @@
 use petgraph::unionfind::UnionFind;
 
 use super::Coset;
-use super::rows::{self, Meter, Step};
+use super::rows::{self, Step};
 use crate::algebra::Values;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// The longest word that is split. Each column takes some tens of bytes from here on.
 const MOST_COLUMNS: usize = 1 << 25;
@@ -103,7 +103,7 @@ pub fn split(
     let mut components = Vec::new();
     for (columns, whole_steps) in groups.into_iter().filter(|group| !group.1.is_empty()) {
         let restrict =
-            |row: &Values| rows::collect(columns.iter().map(|&column| row.get(column)), modulus);
+            |row: &Values| Values::packed(columns.iter().map(|&column| row.get(column)), modulus);
         let steps = whole_steps.iter().map(|step| {
             meter.spend(2 * columns.len() as u64)?;
             let pivot = columns.partition_point(|&column| column < step.pivot);

@@ -10,8 +10,8 @@ use rand::seq::SliceRandom;
 
 use super::components::Component;
 use super::record::Record;
-use super::rows::{self, Meter, Step};
-use crate::support::{Stop, random};
+use super::rows::{self, Step};
+use crate::support::{Meter, Stop, random};
 
 struct Set {
     /// The last sets may have too few columns to fix a word.

@@ -19,13 +19,12 @@ use components::Component;
 pub use covering::{CoveringRadius, covering_radius};
 use information_sets::InformationSets;
 use record::Record;
-use rows::Meter;
 pub use shard::{MergeError, Shard, merge};
 use table::Table;
 use tree::Tree;
 
 use super::Values;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// Cosets with at most this many words are simply walked through.
 const WALK_LIMIT: u64 = 256;

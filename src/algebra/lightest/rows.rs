@@ -5,16 +5,8 @@
 use dashu_base::Gcd;
 
 use crate::algebra::Values;
-use crate::support::{Budget, Stop};
-
-/// `entries` as a working row.
-pub fn collect(entries: impl Iterator<Item = u16>, modulus: u16) -> Values {
-    if modulus == 2 {
-        Values::Bits(entries.map(|entry| entry == 1).collect())
-    } else {
-        entries.collect()
-    }
-}
+use crate::algebra::solver::subtract_scaled;
+use crate::support::{Budget, Meter, Stop};
 
 /// A copy of `values` as a working row.
 pub fn working(values: &Values, modulus: u16) -> Values {
@@ -32,7 +24,6 @@ pub fn support(row: &Values) -> Box<dyn Iterator<Item = usize> + '_> {
 /// The sum of the entries, each times its cost.
 pub fn weigh(word: &Values, costs: Option<&[u32]>) -> u64 {
     match (word, costs) {
-        (Values::Numbers(numbers), None) => numbers.iter().copied().map(u64::from).sum(),
         (_, None) => word.sum(),
         (Values::Bits(bits), Some(costs)) => {
             bits.ones().map(|column| u64::from(costs[column])).sum()
@@ -52,15 +43,7 @@ pub fn add_multiple(target: &mut Values, row: &Values, factor: u16, modulus: u16
         _ if factor == 0 => {}
         (Values::Bits(target), Values::Bits(row)) => target.xor(row.words()),
         (Values::Numbers(target), Values::Numbers(row)) => {
-            // Shoup's multiplication: the quotient is at most 1 short, and the loop vectorises.
-            let (factor, modulus) = (u32::from(factor), u32::from(modulus));
-            let ratio = (factor << 16) / modulus;
-            let reduce = |value: u32| value.min(value.wrapping_sub(modulus));
-            for (entry, &other) in target.iter_mut().zip(row) {
-                let other = u32::from(other);
-                let product = reduce(other * factor - ((other * ratio) >> 16) * modulus);
-                *entry = reduce(u32::from(*entry) + product) as u16;
-            }
+            subtract_scaled(target, modulus - factor, row, modulus);
         }
         _ => unreachable!("working rows are stored alike"),
     }
@@ -157,24 +140,4 @@ pub fn echelon(
         steps.push(step);
     }
     Ok(steps)
-}
-
-/// Counts work, in rough nanoseconds, and looks at the budget about once a millisecond.
-pub struct Meter<'a> {
-    budget: &'a Budget,
-    /// All the work so far.
-    pub spent: u64,
-}
-
-impl<'a> Meter<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, spent: 0 }
-    }
-
-    #[inline]
-    pub fn spend(&mut self, work: u64) -> Result<(), Stop> {
-        let before = self.spent;
-        self.spent += work;
-        if before >> 19 == self.spent >> 19 { Ok(()) } else { self.budget.check() }
-    }
 }

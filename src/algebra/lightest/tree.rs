@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use super::Shard;
 use super::components::Component;
 use super::record::Record;
-use super::rows::{self, Meter};
+use super::rows;
 use crate::algebra::Values;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// The most entries that the generators may have between them.
 pub const MOST_ENTRIES: u64 = 1 << 23;
@@ -66,7 +66,7 @@ impl<'a> Tree<'a> {
             meter.spend(50 + 4 * levels.len() as u64)?;
             let entries = component.steps.iter().map(|step| step.row.get(original));
             let value = component.offset.get(original);
-            let key = (value, rows::collect(entries.clone(), component.modulus));
+            let key = (value, Values::packed(entries.clone(), component.modulus));
             let (depth, place) = *merged.entry(key).or_insert_with(|| {
                 let column = values.len();
                 values.push(value.into());

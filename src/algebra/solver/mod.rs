@@ -17,7 +17,7 @@ pub use chase::{Chased, Order, Sweep};
 pub use composite::Composite;
 pub use cross::Cross;
 pub use modular::Modular;
-pub use ring::Ring;
+pub use ring::{Ring, subtract_scaled};
 pub use terms::Terms;
 pub use thinned::sparse;
 

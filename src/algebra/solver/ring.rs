@@ -26,10 +26,10 @@ impl Ring {
         rings
     }
 
-    /// `left - right`, in a form that vectorises.
+    /// `left - right`.
     #[inline(always)]
     pub fn subtract(self, left: u16, right: u16) -> u16 {
-        left.wrapping_sub(right).wrapping_add(if left < right { self.modulus } else { 0 })
+        subtract(left, right, self.modulus)
     }
 
     /// Subtracts entry by entry, as far as the shorter slice goes.
@@ -47,17 +47,12 @@ impl Ring {
         }
     }
 
-    /// Subtracts `factor` times each entry of `right`, with one division in all (Shoup's method).
+    /// Subtracts `factor` times each entry of `right`.
     #[inline(always)]
     pub fn subtract_scaled(self, left: &mut [u16], factor: u16, right: &[u16]) {
-        if factor == 1 {
-            return self.subtract_each(left, right);
-        }
-        let (factor, modulus) = (u32::from(factor), u32::from(self.modulus));
-        let ratio = (factor << 16) / modulus;
-        for (left, &right) in left.iter_mut().zip(right) {
-            let nearly = u32::from(right) * factor - ((u32::from(right) * ratio) >> 16) * modulus;
-            *left = self.subtract(*left, nearly.min(nearly.wrapping_sub(modulus)) as u16);
+        match factor {
+            1 => self.subtract_each(left, right),
+            _ => subtract_scaled(left, factor, right, self.modulus),
         }
     }
 
@@ -73,5 +68,23 @@ impl Ring {
             let square = self.multiply(power, power);
             if exponent >> bit & 1 == 1 { self.multiply(square, unit) } else { square }
         })
+    }
+}
+
+/// `left - right` for any modulus, in a form that vectorises.
+#[inline(always)]
+fn subtract(left: u16, right: u16, modulus: u16) -> u16 {
+    left.wrapping_sub(right).wrapping_add(if left < right { modulus } else { 0 })
+}
+
+/// Subtracts `factor` times each entry of `right` for any modulus, with one division in all
+/// (Shoup's method).
+#[inline(always)]
+pub fn subtract_scaled(left: &mut [u16], factor: u16, right: &[u16], modulus: u16) {
+    let (factor, wide) = (u32::from(factor), u32::from(modulus));
+    let ratio = (factor << 16) / wide;
+    for (left, &right) in left.iter_mut().zip(right) {
+        let nearly = u32::from(right) * factor - ((u32::from(right) * ratio) >> 16) * wide;
+        *left = subtract(*left, nearly.min(nearly.wrapping_sub(wide)) as u16, modulus);
     }
 }

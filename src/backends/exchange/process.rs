@@ -13,8 +13,7 @@ use wait_timeout::ChildExt;
 use super::Format;
 use super::entry::Entry;
 use super::replies::excerpt;
-use crate::backends::sat::Watched;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Stop, Watched};
 
 /// A solver that writes more than this to its output, errors and solution together is ended.
 const MAX_OUTPUT_MB: u64 = 128;
@@ -69,7 +68,7 @@ fn converse(
     };
     let [input, options, solution, output, errors] =
         [input, "options", "solution", "output", "errors"].map(|name| scratch.path().join(name));
-    let mut file = BufWriter::new(Watched(File::create(&input)?, budget.clone()));
+    let mut file = BufWriter::new(Watched(File::create(&input)?, budget));
     write(&mut file).and_then(|()| file.flush())?;
     fs::write(&options, &entry.options)?;
 

@@ -12,7 +12,7 @@ use good_lp::{Constraint, Expression, ProblemVariables, SolverModel, Variable, v
 
 use super::questions::{Halt, Outcome};
 use super::{Program, Sense, presolve};
-use crate::support::{Budget, Progress, Stop};
+use crate::support::{Budget, Meter, Progress, Stop};
 
 enum News {
     /// The best point so far, if any, and a lower bound on the objective.
@@ -78,19 +78,30 @@ fn run(program: &Program, budget: &Budget, news: &Sender<News>) -> News {
         Sense::AtLeast => sum(&row.terms).geq(row.bound as f64),
     });
     let problem = problem.minimise(sum(&program.objective.terms));
-    search(problem, &columns, rows, budget, news)
+    // HiGHS counts no work, so it cannot keep pace with another backend.
+    #[cfg(feature = "highs")]
+    if !budget.is_paced() {
+        return with_highs(problem, &columns, rows, budget, news);
+    }
+    with_microlp(problem, program, rows, budget, news)
+        .unwrap_or_else(|stop| News::Failed(stop.to_string()))
 }
 
-#[cfg(not(feature = "highs"))]
-fn search(
+fn with_microlp(
     problem: UnsolvedProblem,
-    _: &[Variable],
+    program: &Program,
     rows: impl Iterator<Item = Constraint>,
     budget: &Budget,
     news: &Sender<News>,
-) -> News {
+) -> Result<News, Stop> {
     /// Branch-and-bound nodes between two reports. Unlike a slice of time, this is repeatable.
     const NODES: u64 = 8;
+    let (height, width) = (program.rows.len() as u64, program.columns.len() as u64);
+    let coefficients: u64 = program.rows.iter().map(|row| row.terms.len() as u64).sum();
+    let pivot_work = 3000 + 30 * (height + width) + 6 * coefficients;
+    // The first relaxation cannot be interrupted, so its likely pivots are paid for in advance.
+    let (mut meter, mut paid_pivots) = (Meter::new(budget), height.min(width) / 3);
+    meter.spend(paid_pivots * pivot_work)?;
     let model = problem.using(good_lp::microlp).with_all(rows);
     let mut options = microlp::SolveOptions::default();
     (options.node_limit, options.time_limit) = (Some(NODES), budget.remaining());
@@ -100,17 +111,18 @@ fn search(
     loop {
         let search = match outcome {
             Ok(search) => search,
-            Err(microlp::Error::Infeasible) => return News::Infeasible,
-            Err(error) => return News::Failed(format!("microlp: {error}")),
+            Err(microlp::Error::Infeasible) => return Ok(News::Infeasible),
+            Err(error) => return Ok(News::Failed(format!("microlp: {error}"))),
         };
         let point = search.solution().map(|best| best.iter().map(|(_, value)| value).collect());
         let so_far = match point {
-            Some(point) if search.is_optimal() => return News::Optimal(point),
+            Some(point) if search.is_optimal() => return Ok(News::Optimal(point)),
             _ => News::SoFar(point, search.stats().best_bound.unwrap_or(0.0)),
         };
-        if news.send(so_far).is_err() {
-            return News::Failed("nobody waits for the answer".into());
-        }
+        news.send(so_far).map_err(|_| Stop::Interrupted)?;
+        let pivots = search.stats().lp_iterations.saturating_sub(paid_pivots);
+        paid_pivots += pivots;
+        meter.spend((pivots + 2 * NODES) * pivot_work)?;
         let mut options = search.last_resume_options();
         options.time_limit = budget.remaining();
         outcome = search.resume_with(options);
@@ -118,7 +130,7 @@ fn search(
 }
 
 #[cfg(feature = "highs")]
-fn search(
+fn with_highs(
     problem: UnsolvedProblem,
     columns: &[Variable],
     rows: impl Iterator<Item = Constraint>,

@@ -19,7 +19,8 @@ impl Program {
             self.spend(1)?;
         }
         let odd_sets = modulus == 2 && formulation == Formulation::OddSet;
-        let equations = model.wiring.sparse(&self.budget)?.transposed_within(&self.budget)?;
+        let budget = self.meter.budget();
+        let equations = model.wiring.sparse(budget)?.transposed_within(budget)?;
         for (variables, target) in equations.iter().zip(model.target.iter().map(i64::from)) {
             let terms = variables.iter().map(|&variable| self.values[variable as usize].clone());
             if odd_sets && variables.len() <= LONGEST_ODD_SET {

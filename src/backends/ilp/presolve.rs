@@ -4,7 +4,7 @@
 //! it. Proving a solution unique always ends in a contradiction, so that case matters most.
 
 use super::{Program, Sense};
-use crate::support::Budget;
+use crate::support::{Budget, Meter};
 
 /// Tightening ends after looking at so many coefficients. A limit on time would not be repeatable.
 const MAX_WORK: usize = 100_000_000;
@@ -17,7 +17,7 @@ pub fn tighten(program: &Program, budget: &Budget) -> Option<Vec<(i64, i64)>> {
     }
     let mut state = State {
         program,
-        budget,
+        meter: Meter::new(budget),
         rows_of,
         bounds: program.columns.iter().map(|&most| (0, most)).collect(),
         trail: Vec::new(),
@@ -32,7 +32,7 @@ pub fn tighten(program: &Program, budget: &Budget) -> Option<Vec<(i64, i64)>> {
 
 struct State<'a> {
     program: &'a Program,
-    budget: &'a Budget,
+    meter: Meter<'a>,
     rows_of: Vec<Vec<usize>>,
     bounds: Vec<(i64, i64)>,
     /// Each changed column with the bounds that it had before.
@@ -86,9 +86,8 @@ impl State<'_> {
             if row.sense != Sense::AtMost {
                 self.at_most(&row.terms, -1, row.bound)?;
             }
-            let before = self.work;
             self.work += row.terms.len();
-            if before >> 16 != self.work >> 16 && self.budget.check().is_err() {
+            if self.meter.spend(10 + 4 * row.terms.len() as u64).is_err() {
                 self.work += MAX_WORK;
             }
         }

@@ -7,7 +7,7 @@ use std::mem::take;
 use super::{Affine, Ilp};
 use crate::algebra::Values;
 use crate::model::Model;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// For each value that a cell may take, in order, a sum that is 1 if it does and else 0.
 pub type Indicators = Vec<(u16, Affine)>;
@@ -56,9 +56,8 @@ pub struct Program {
     pub values: Vec<Affine>,
     /// The same in zeros and ones. A linear model has none until a solution is excluded.
     pub(super) signs: Vec<Signs>,
-    pub(super) budget: Budget,
+    pub(super) meter: Meter<'static>,
     coefficients: usize,
-    work: usize,
 }
 
 impl Program {
@@ -73,9 +72,8 @@ impl Program {
             objective: Affine::default(),
             values: Vec::new(),
             signs: Vec::new(),
-            budget: budget.clone(),
+            meter: Meter::owning(budget),
             coefficients: 0,
-            work: 0,
         };
         match model {
             Model::Linear(linear) => program.linear(linear, encoding.formulation)?,
@@ -100,12 +98,8 @@ impl Program {
 
     /// Counts steps of encoding, and fails once the budget or the room is used up.
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Stop> {
-        self.work += steps;
-        if self.work < 1 << 12 {
-            return Ok(());
-        }
-        self.work = 0;
-        Self::admit(self.coefficients).and(self.budget.check())
+        Self::admit(self.coefficients)?;
+        self.meter.spend(100 * steps as u64)
     }
 
     /// A new integer from 0 to `most`.

@@ -28,12 +28,8 @@ pub struct Report {
 
 /// The members of a set of lanes, in rising order.
 #[inline(always)]
-pub fn lanes(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = set.trailing_zeros() as usize;
-        set &= set.wrapping_sub(1);
-        (lane < LANES).then_some(lane)
-    })
+pub fn lanes(set: u32) -> impl Iterator<Item = usize> {
+    crate::algebra::ones_of(set.into())
 }
 
 /// Removes impossible digits from the nodes in the `busy` lanes, and reports on those lanes.

@@ -8,7 +8,7 @@ use std::ops::Not;
 use super::Sat;
 use crate::algebra::Values;
 use crate::model::Model;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// A literal in DIMACS form, or a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,11 +75,10 @@ pub struct Cnf {
     pub values: Vec<Vec<Choice>>,
     pub(super) encoding: Sat,
     pub(super) xor: Xor,
-    pub(super) budget: Budget,
+    pub(super) meter: Meter<'static>,
     literals: Vec<Lit>,
     /// Where each clause starts in `literals`, and where the last one ends.
     starts: Vec<u32>,
-    work: usize,
 }
 
 impl Cnf {
@@ -94,10 +93,9 @@ impl Cnf {
             values: Vec::new(),
             encoding,
             xor,
-            budget: budget.clone(),
+            meter: Meter::owning(budget),
             literals: Vec::new(),
             starts: vec![0],
-            work: 0,
         };
         match model {
             Model::Linear(linear) => cnf.linear(linear)?,
@@ -117,12 +115,8 @@ impl Cnf {
 
     /// Counts steps of encoding, and fails once the budget or the room is used up.
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Stop> {
-        self.work += steps;
-        if self.work < 1 << 14 {
-            return Ok(());
-        }
-        self.work = 0;
-        Self::admit(self.literals.len()).and(self.budget.check())
+        Self::admit(self.literals.len())?;
+        self.meter.spend(8 * steps as u64)
     }
 
     /// A new variable.

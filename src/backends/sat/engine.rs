@@ -9,19 +9,34 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use varisat::{ExtendFormula, ProofFormat, Solver};
 
 use super::Cnf;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
-/// A writer that fails once a budget is spent.
-pub struct Watched<W>(pub W, pub Budget);
+/// Roughly the nanoseconds that it takes to load a literal and a variable, and the search behind a
+/// byte of proof.
+const LITERAL_WORK: u64 = 30;
+const VARIABLE_WORK: u64 = 400;
+const BYTE_WORK: u64 = 90;
+/// The bytes of proof for each variable that only name it and give its value.
+const IDLE_BYTES: usize = 14;
 
-impl<W: Write> Write for Watched<W> {
+/// Throws a proof away, and takes its length as the measure of the work behind it.
+struct ProofMeter {
+    meter: Meter<'static>,
+    idle_bytes: usize,
+}
+
+impl Write for ProofMeter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.check().map_err(io::Error::other)?;
-        self.0.write(bytes)
+        let idle = self.idle_bytes.min(bytes.len());
+        self.idle_bytes -= idle;
+        let work =
+            VARIABLE_WORK * (idle / IDLE_BYTES) as u64 + BYTE_WORK * (bytes.len() - idle) as u64;
+        self.meter.spend(work).map_err(io::Error::other)?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        Ok(())
     }
 }
 
@@ -33,9 +48,11 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(budget: &Budget) -> Self {
+    /// A solver for a formula of about so many variables.
+    pub fn new(variables: usize, budget: &Budget) -> Self {
         let mut solver = Solver::new();
-        solver.write_proof(Watched(io::sink(), budget.clone()), ProofFormat::Varisat);
+        let proof = ProofMeter { meter: Meter::owning(budget), idle_bytes: IDLE_BYTES * variables };
+        solver.write_proof(proof, ProofFormat::Varisat);
         Self { solver, loaded: 0 }
     }
 
@@ -46,11 +63,10 @@ impl Engine {
     }
 
     fn load(&mut self, cnf: &Cnf) -> Result<(), Stop> {
-        let mut literals = Vec::new();
-        for (index, clause) in cnf.clauses_from(self.loaded).enumerate() {
-            if index % 1024 == 0 {
-                cnf.budget.check()?;
-            }
+        let (mut literals, mut meter) = (Vec::new(), Meter::new(cnf.meter.budget()));
+        meter.budget().check()?;
+        for clause in cnf.clauses_from(self.loaded) {
+            meter.spend(LITERAL_WORK * clause.len() as u64)?;
             literals.clear();
             literals.extend(clause.iter().map(|lit| varisat::Lit::from_dimacs(lit.0 as isize)));
             self.solver.add_clause(&literals);
@@ -61,7 +77,7 @@ impl Engine {
 
     fn search(&mut self, cnf: &Cnf) -> Result<Option<Vec<bool>>, Stop> {
         if let Err(error) = self.solver.solve() {
-            cnf.budget.check()?;
+            cnf.meter.budget().check()?;
             return Err(Stop::Failed(format!("varisat: {error}")));
         }
         Ok(self.solver.model().map(|literals| {

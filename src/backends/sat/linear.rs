@@ -22,7 +22,8 @@ impl Cnf {
             self.values.push(value);
             self.spend(16)?;
         }
-        let equations = model.wiring.sparse(&self.budget)?.transposed_within(&self.budget)?;
+        let budget = self.meter.budget();
+        let equations = model.wiring.sparse(budget)?.transposed_within(budget)?;
         for (variables, target) in equations.iter().zip(model.target.iter().map(i64::from)) {
             let terms = variables.iter().flat_map(|&variable| &self.values[variable as usize]);
             self.sum_modulo(terms.cloned().collect(), modulus, target..=target)?;

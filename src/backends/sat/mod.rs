@@ -16,7 +16,6 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use cnf::{Choice, Cnf, Lit, Xor};
 use engine::Engine;
-pub(crate) use engine::Watched;
 
 use crate::backends::{Backend, Visit};
 use crate::model::{Answer, Linear, Model};
@@ -85,12 +84,12 @@ impl Backend for Sat {
 
     fn solutions(&self, model: &Model, budget: &Budget, visit: Visit) -> Result<(), Stop> {
         let cnf = Cnf::lower(model, *self, Xor::Clauses, budget)?;
-        let mut engine = Engine::new(budget);
+        let mut engine = Engine::new(cnf.variables, budget);
         questions::list(cnf, &mut |cnf| engine.solve(cnf), visit)
     }
 
     fn minimize(&self, model: &Linear, budget: &Budget) -> Answer {
-        let mut engine = Engine::new(budget);
+        let mut engine = Engine::new(model.wiring.variables(), budget);
         questions::minimize(model, *self, Xor::Clauses, budget, &mut |cnf| engine.solve(cnf))
     }
 }

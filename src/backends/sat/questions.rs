@@ -47,7 +47,7 @@ fn descend(
     let mut counter = None;
     while let Some(assignment) = oracle(&cnf)? {
         let cost = model.cost(best.insert(cnf.decode(&assignment)));
-        cnf.budget.report(Progress { best: Some(cost), ..Progress::default() });
+        cnf.meter.budget().report(Progress { best: Some(cost), ..Progress::default() });
         if cost == 0 {
             break;
         }

@@ -27,8 +27,8 @@ impl<S: Set> Branch<S> {
 }
 
 impl<S: Set> Propagation<S> {
-    /// The best branch, given the first open cell, and how many cells were looked at.
-    pub fn branch(&self, first_open: usize, two_valued: bool) -> (Branch<S>, usize) {
+    /// The best branch, given the first open cell, and roughly the nanoseconds that it took.
+    pub fn branch(&self, first_open: usize, two_valued: bool) -> (Branch<S>, u64) {
         let sets = &self.domains.sets;
         let is_small = sets.len() <= SMALL_BOARD;
         let end = if is_small { sets.len() } else { sets.len().min(first_open + FIRST_FEW) };
@@ -40,14 +40,17 @@ impl<S: Set> Propagation<S> {
         };
         let open = (first_open + 1..end).filter(|&cell| sets[cell].is_open());
         let mut best = open.map(on_cell).fold(on_cell(first_open), Branch::better);
+        let mut work = 4 * (end - first_open);
         if is_small && two_valued {
+            work += 4 * self.plan.propagators.len() + 4 * self.plan.counted_cells;
             let counts = self.plan.propagators.iter().filter_map(|count| self.on_count(count));
             best = counts.reduce(Branch::better).unwrap_or(best);
         } else if is_small && best.ways > 2 && !self.plan.has_sums {
+            work += self.plan.watchers.entries();
             let pairs = self.plan.propagators.iter().filter_map(|house| self.on_two_places(house));
             best = pairs.fold(best, Branch::better);
         }
-        (best, end - first_open)
+        (best, work as u64)
     }
 
     /// The most blamed of `cells` that is open and may hold the value in `value`.

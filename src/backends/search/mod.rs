@@ -15,28 +15,19 @@ mod solver;
 mod tests;
 mod tree;
 
-use std::sync::{Mutex, PoisonError};
-
 pub use solver::Solver;
 
 use crate::backends::{Backend, Visit};
 use crate::model::{Answer, Finite, Model};
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Pool, Stop};
 
 /// The `search` backend. It reuses its preparation for puzzles that share their constraints.
 #[derive(Default)]
 pub struct Search {
-    /// Solvers between puzzles: at most one for each thread that has been here at once.
-    idle: Mutex<Vec<Solver>>,
-    patience: Option<fn(&Finite) -> u64>,
+    idle: Pool<Solver>,
 }
 
 impl Search {
-    /// A search that gives up as [`Solver::with_patience`] says, after what `patience` allows.
-    pub(super) fn with_patience(patience: fn(&Finite) -> u64) -> Self {
-        Self { patience: Some(patience), ..Self::default() }
-    }
-
     fn with_solver<T>(
         &self,
         model: &Model,
@@ -46,14 +37,10 @@ impl Search {
         let Model::Finite(model) = model else {
             return Err(Stop::Unsupported("search takes only fill puzzles".into()));
         };
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let last = idle().pop();
-        let mut solver = match last.filter(|solver| solver.serves(model)) {
-            Some(solver) => solver,
-            None => Solver::new(model, budget)?.with_patience(self.patience.map(|of| of(model))),
-        };
+        let prepared = self.idle.take().filter(|solver| solver.serves(model));
+        let mut solver = prepared.map_or_else(|| Solver::new(model, budget), Ok)?;
         let outcome = ask(&mut solver, model);
-        idle().push(solver);
+        self.idle.put(solver);
         Ok(outcome)
     }
 }

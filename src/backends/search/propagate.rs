@@ -4,13 +4,9 @@ use std::collections::VecDeque;
 
 use super::domains::{Cell, Domains};
 use super::plan::Plan;
-use super::rules::Rule;
 use super::set::Set;
 use crate::model::Candidates;
-use crate::support::{Budget, Stop};
-
-/// The budget is checked after looking at about this many cells.
-const WORK_BETWEEN_CHECKS: usize = 50_000;
+use crate::support::{Meter, Stop};
 
 /// The blame for a dead end, which the open cells of the broken rule share.
 const BLAME: u64 = 64;
@@ -25,7 +21,6 @@ pub struct Propagation<S> {
     agenda: Agenda,
     /// How much of the trail has woken its watchers.
     announced: usize,
-    work: usize,
     scratch: Vec<u64>,
 }
 
@@ -72,7 +67,6 @@ impl<S: Set> Propagation<S> {
             blame: Vec::new(),
             agenda: Agenda::default(),
             announced: 0,
-            work: 0,
             scratch: Vec::new(),
         }
     }
@@ -111,22 +105,12 @@ impl<S: Set> Propagation<S> {
         self.announced = mark;
     }
 
-    /// Accounts for looking at this many cells.
-    #[inline]
-    pub fn spend(&mut self, work: usize, budget: &Budget) -> Result<(), Stop> {
-        self.work += work;
-        if self.work < WORK_BETWEEN_CHECKS {
-            return Ok(());
-        }
-        self.work = 0;
-        budget.check()
-    }
-
     /// Draws every conclusion, and says whether a solution is still possible.
-    pub fn run(&mut self, budget: &Budget) -> Result<bool, Stop> {
+    pub fn run(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         loop {
             while let Some(cell) = self.domains.newly_fixed.pop() {
                 let (peers, others) = (self.plan.peers.row(cell as usize), !self.domains[cell]);
+                meter.spend(30 + 4 * peers.len() as u64)?;
                 for &peer in peers {
                     if self.domains.keep(peer, others).is_err() {
                         self.blame[cell as usize] += BLAME;
@@ -134,22 +118,22 @@ impl<S: Set> Propagation<S> {
                         return Ok(false);
                     }
                 }
-                self.spend(peers.len(), budget)?;
             }
             for &(cell, _) in &self.domains.trail[self.announced..] {
-                self.plan.watchers.row(cell as usize).iter().for_each(|&due| self.agenda.add(due));
+                let watchers = self.plan.watchers.row(cell as usize);
+                watchers.iter().for_each(|&due| self.agenda.add(due));
+                meter.spend(25 + 3 * watchers.len() as u64)?;
             }
             self.announced = self.domains.trail.len();
             let Some(index) = self.agenda.take() else { return Ok(true) };
             let propagator = &self.plan.propagators[index];
+            meter.spend(propagator.work)?;
             if propagator.narrow(&mut self.domains, &mut self.scratch).is_err() {
                 let open = propagator.cells.iter().filter(|&&cell| self.domains[cell].is_open());
                 let share = BLAME.div_ceil(open.count() as u64 + 1);
                 propagator.cells.iter().for_each(|&cell| self.blame[cell as usize] += share);
                 return Ok(false);
             }
-            let passes = if let Rule::Table(table) = &propagator.rule { table.words() } else { 1 };
-            self.spend(passes * propagator.cells.len(), budget)?;
         }
     }
 }

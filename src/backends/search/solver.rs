@@ -11,7 +11,7 @@ use crate::algebra::Values;
 use crate::backends::Visit;
 use crate::model::{Answer, Candidates, Constraint, Finite};
 use crate::support::random::Random;
-use crate::support::{Budget, Progress, Stop};
+use crate::support::{Budget, Meter, Progress, Stop};
 
 /// The `search` backend, prepared for one model's constraints.
 ///
@@ -135,6 +135,12 @@ impl Solver {
     ) -> Result<(), Stop> {
         assert!(shape(clues) == self.shape, "the clues have other cells or values than the model");
         budget.check()?;
-        self.tree.explore(Job { clues, budget, patience: self.patience, random, goal })
+        self.tree.explore(Job {
+            clues,
+            meter: Meter::new(budget),
+            patience: self.patience,
+            random,
+            goal,
+        })
     }
 }

@@ -8,6 +8,7 @@ use super::Solver;
 use super::plan::{Effort, Plan};
 use super::propagate::Propagation;
 use crate::model::{Candidates, Constraint, Finite, Relation};
+use crate::support::Meter;
 use crate::support::random::seeded;
 use crate::{Budget, Spec};
 
@@ -17,7 +18,8 @@ fn narrowed(constraints: &[Constraint], clues: &Candidates, effort: Effort) -> O
     let mut propagation = Propagation::new(Plan::new(constraints, clues, effort, &budget).unwrap());
     let loaded = propagation.load(clues);
     propagation.wake_all();
-    (loaded && propagation.run(&budget).unwrap()).then_some(propagation.domains.sets)
+    (loaded && propagation.run(&mut Meter::new(&budget)).unwrap())
+        .then_some(propagation.domains.sets)
 }
 
 fn blank_sudoku() -> Finite {
@@ -45,7 +47,7 @@ fn it_removes_more_than_the_quick_plan_but_never_a_solution() {
             order.chunks(random.random_range(2..6)).skip(seed as usize % 3).filter(|_| has_cages)
         {
             let sum = cage.iter().map(|&cell| i64::from(planted.get(cell))).sum();
-            let relation = Relation::Sum { weights: None, modulo: None, min: sum, max: sum };
+            let relation = Relation::exactly(sum);
             constraints.push(Constraint { cells: cage.to_vec(), relation, line: None });
         }
         let sets = narrowed(&constraints, &clues, Effort::Thorough).unwrap();

@@ -16,7 +16,7 @@ use super::set::Set;
 use crate::algebra::Values;
 use crate::model::{Candidates, Constraint, Finite};
 use crate::support::random::Random;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// The dead ends before the first restart. Each later one waits half as long again.
 const FIRST_RESTART: u64 = 100;
@@ -28,7 +28,8 @@ const QUICK_DEAD_ENDS: u64 = 40;
 /// What one search is to do.
 pub struct Job<'a> {
     pub clues: &'a Candidates,
-    pub budget: &'a Budget,
+    /// Its work is free while the search makes headway, so that no rival is given a share of it.
+    pub meter: Meter<'a>,
     /// The dead ends allowed for each solution found, and for the end of the search.
     pub patience: Option<u64>,
     /// Picks among a cell's values; without it the lowest comes first.
@@ -105,7 +106,7 @@ impl<S: Set> Tree<S> {
     /// Goes on with the plan for this effort, all of which is then due.
     fn adopt(&mut self, effort: Effort, job: &Job) -> Result<(), Stop> {
         if self.propagation.plan.effort != effort {
-            let make = || Plan::new(&self.constraints, job.clues, effort, job.budget);
+            let make = || Plan::new(&self.constraints, job.clues, effort, job.meter.budget());
             let plan = self.other_plan.take().map_or_else(make, Ok)?;
             self.other_plan = Some(std::mem::replace(&mut self.propagation.plan, plan));
         }
@@ -120,7 +121,7 @@ impl<S: Set> Tree<S> {
         let Some(skipped) = unseen.iter().position(|set| set.is_open()) else { return Ok(false) };
         position.first_open += skipped;
         let (branch, work) = propagation.branch(position.first_open, job.clues.width() == 2);
-        propagation.spend(work, job.budget)?;
+        job.meter.spend(work)?;
         let rank = job
             .random
             .as_mut()
@@ -134,7 +135,7 @@ impl<S: Set> Tree<S> {
     }
 
     /// Finds a way on from a dead end, if any is left.
-    fn recover(&mut self, job: &Job) -> Result<bool, Stop> {
+    fn recover(&mut self, job: &mut Job) -> Result<bool, Stop> {
         let Some(last) = self.choices.last() else { return Ok(false) };
         self.propagation.blame_since(last.mark);
         self.dead_ends += 1;
@@ -142,6 +143,7 @@ impl<S: Set> Tree<S> {
         if job.patience.is_some_and(exceeds) {
             return Err(Stop::TooLarge(format!("the search met {} dead ends", self.dead_ends)));
         }
+        job.meter.is_free = !exceeds(QUICK_DEAD_ENDS.saturating_mul(self.found + 1));
         let deepen = self.propagation.plan.effort == Effort::Quick && exceeds(QUICK_DEAD_ENDS);
         let is_lost = self.dead_ends >= self.next_restart && self.choices.len() > SHALLOW;
         // Starting again lets the blame pick better first choices. After a solution it would find
@@ -183,6 +185,7 @@ impl<S: Set> Tree<S> {
 impl<S: Set> Explore for Tree<S> {
     fn explore(&mut self, mut job: Job) -> Result<(), Stop> {
         self.choices.clear();
+        job.meter.is_free = true;
         (self.found, self.dead_ends, self.next_restart) = (0, 0, FIRST_RESTART);
         if !self.propagation.load(job.clues) {
             return Ok(());
@@ -191,8 +194,8 @@ impl<S: Set> Explore for Tree<S> {
         let (all_fresh, lowest) = (self.fresh_values(), *job.clues.range().start());
         self.position = Position { fresh: all_fresh, first_open: 0 };
         loop {
-            if !self.propagation.run(job.budget)? {
-                if !self.recover(&job)? {
+            if !self.propagation.run(&mut job.meter)? {
+                if !self.recover(&mut job)? {
                     return Ok(());
                 }
             } else if !self.descend(&mut job)? {
@@ -207,7 +210,7 @@ impl<S: Set> Explore for Tree<S> {
                 if flow.is_break() || !self.backtrack(&job.goal) {
                     return Ok(());
                 }
-                self.propagation.spend(job.clues.cells(), job.budget)?;
+                job.meter.spend(2 * job.clues.cells() as u64)?;
             }
         }
     }

@@ -6,7 +6,6 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::algebra::Values;
 use crate::model::Relation;
-use crate::setter::logic::{exact_total, exactly};
 use crate::setter::solver::{Outcome, Solver};
 use crate::spec::{Fill, Group, GroupKind, Over, Rule};
 use crate::support::random::Random;
@@ -55,7 +54,7 @@ impl Cut {
 /// The total of a cage: a region or list of cells with a plain, exact sum.
 fn cage_total(rule: &Rule, group: &Group) -> Option<i64> {
     let sums = rule.relations.iter().chain(&group.sum);
-    sums.filter(|_| !matches!(group.kind, GroupKind::Over(..))).find_map(exact_total)
+    sums.filter(|_| !matches!(group.kind, GroupKind::Over(..))).find_map(Relation::exact_total)
 }
 
 /// Whether cages with various sums and no overlap cover most of the board.
@@ -73,7 +72,7 @@ pub fn is_killer(fill: &Fill) -> bool {
 pub fn with_sums(fill: &Fill, grid: Option<&Values>) -> Fill {
     let open = Relation::Sum { weights: None, modulo: None, min: i64::MIN, max: i64::MAX };
     let renew = |sum: &mut Relation, cells: &[usize]| {
-        if exact_total(sum).is_some() || *sum == open {
+        if sum.exact_total().is_some() || *sum == open {
             *sum = grid.map_or(open.clone(), |grid| sum_in(grid, cells));
         }
     };
@@ -90,7 +89,7 @@ pub fn with_sums(fill: &Fill, grid: Option<&Values>) -> Fill {
 }
 
 fn sum_in(grid: &Values, cells: &[usize]) -> Relation {
-    exactly(cells.iter().map(|&cell| i64::from(grid.get(cell))).sum())
+    Relation::exactly(cells.iter().map(|&cell| i64::from(grid.get(cell))).sum())
 }
 
 /// The puzzle with only the groups that `keep` accepts, and with `added` as one more rule.

@@ -18,7 +18,6 @@ pub use cut::Cut;
 pub(super) use cut::is_killer;
 use itertools::Itertools;
 use plan::Plan;
-
 use rayon::prelude::*;
 use starts::Starts;
 pub use symmetry::Symmetry;
@@ -30,7 +29,6 @@ use super::level::Scale;
 use super::solver::Solver;
 use crate::algebra::Values;
 use crate::backends::nine;
-
 use crate::check::verify;
 use crate::model::Candidates;
 use crate::spec::{Fill, Puzzle, Spec};

@@ -4,9 +4,10 @@
 
 use itertools::Itertools;
 
-use super::sets::{bits, first_bits};
+use super::sets::first_bits;
 use super::subsets::choose;
 use super::{Position, Step};
+use crate::algebra::ones_of;
 
 /// Four cells in a ring that must not be left with the same two digits. Two neighbours, the floor,
 /// already are, so one of the other two, the roof, must take something else.
@@ -71,13 +72,13 @@ fn escape(position: &Position, ring: [usize; 4]) -> Option<Step> {
             layout.digits_in_words(extra, "or")
         )
     };
-    if let Ok(digit) = bits(extra).exactly_one() {
+    if let Ok(digit) = ones_of(extra).exactly_one() {
         return conclude(45, position.seeing(roof.into_iter(), digit), &needs_extra);
     }
     let seats = layout.seats[roof[0]].iter().cartesian_product(&layout.seats[roof[1]]);
     seats.filter(|(one, other)| one.0 == other.0).find_map(|(&(house, left), &(_, right))| {
         let (name, both) = (&layout.units[house].name, 1 << left | 1 << right);
-        if let Some(digit) = bits(pair).find(|&digit| position.spots(house)[digit] == both) {
+        if let Some(digit) = ones_of(pair).find(|&digit| position.spots(house)[digit] == both) {
             let because = || format!("; {name} has no other place for {}", layout.value(digit));
             return conclude(45, position.marked(roof, pair & !(1 << digit)), &because);
         }
@@ -111,14 +112,14 @@ pub fn grave(position: &Position) -> Option<Step> {
     let is_all_that_stands = |digit: &usize| {
         (0..layout.houses).all(|house| {
             let is_here = layout.seats[cell].iter().any(|seat| seat.0 == house);
-            bits(position.needs[house].missing).all(|other| {
+            ones_of(position.needs[house].missing).all(|other| {
                 position.spots(house)[other].count_ones()
                     == 2 + u32::from(is_here && other == *digit)
             })
         })
     };
     let marks = position.marks[cell];
-    let digit = bits(marks).find(is_all_that_stands).filter(|_| marks.count_ones() == 3)?;
+    let digit = ones_of(marks).find(is_all_that_stands).filter(|_| marks.count_ones() == 3)?;
     let placed = position.candidate(cell, digit);
     Some(position.placing(("bivalue universal grave", 56), vec![placed], || {
         let text = format!(

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::layout::{Demand, Layout, exact_total};
-use super::sets::bits;
+use super::layout::{Demand, Layout};
 use super::step::list;
 use super::{Position, Step};
+use crate::algebra::ones_of;
 use crate::check::verify::holds;
 use crate::model::Relation;
 
@@ -54,7 +54,7 @@ pub fn required(position: &Position, since: u32) -> Option<Step> {
         |cage: &&Demand| cage.cells.iter().any(|&cell| position.cell_changed_at[cell] > since);
     layout.demands.iter().filter(|demand| is_cage(demand)).filter(has_changed).find_map(|cage| {
         let digits = cage.cells.iter().fold(0, |digits, &cell| digits | position.marks[cell]);
-        bits(digits).find_map(|digit| {
+        ones_of(digits).find_map(|digit| {
             let places =
                 cage.cells.iter().copied().filter(|&cell| position.marks[cell] >> digit & 1 == 1);
             let seeing =
@@ -75,7 +75,7 @@ pub fn required(position: &Position, since: u32) -> Option<Step> {
 }
 
 fn is_cage(demand: &Demand) -> bool {
-    demand.is_distinct && exact_total(&demand.relation).is_some()
+    demand.is_distinct && demand.relation.exact_total().is_some()
 }
 
 impl Position<'_> {
@@ -89,7 +89,7 @@ impl Position<'_> {
 fn used_options(layout: &Layout, demand: &Demand, options: &[u64]) -> Vec<u64> {
     let (mut used, mut attempt) = (vec![0; options.len()], options.to_vec());
     for (index, &digits) in options.iter().enumerate() {
-        for digit in bits(digits) {
+        for digit in ones_of(digits) {
             if used[index] >> digit & 1 == 1 {
                 continue;
             }
@@ -112,7 +112,7 @@ fn combinations(layout: &Layout, demand: &Demand, options: &[u64]) -> String {
     if !is_cage(demand) || options.len() == 1 || digits.count_ones() > 12 {
         return String::new();
     }
-    let fitting = bits(digits).combinations(options.len()).filter(|chosen| {
+    let fitting = ones_of(digits).combinations(options.len()).filter(|chosen| {
         let chosen = chosen.iter().fold(0, |set, digit| set | 1 << digit);
         let mut within = options.iter().map(|options| options & chosen).collect_vec();
         Filling::new(layout, demand).completes(&mut within)
@@ -157,7 +157,7 @@ impl<'a> Filling<'a> {
         let mut saved = [0; MOST_CELLS_SEARCHED];
         let saved = &mut saved[..options.len()];
         saved.copy_from_slice(options);
-        bits(saved[index]).any(|digit| {
+        ones_of(saved[index]).any(|digit| {
             self.guesses_left = self.guesses_left.saturating_sub(1);
             options.copy_from_slice(saved);
             self.fix(options, index, digit);
@@ -192,7 +192,7 @@ impl<'a> Filling<'a> {
             }
             Relation::Increasing => {
                 let above = |allowed: u64, digits: &u64| {
-                    bits(digits & allowed).next().map(|digit| !1 << digit)
+                    ones_of(digits & allowed).next().map(|digit| !1 << digit)
                 };
                 options.iter().try_fold(!0, above).is_some()
             }
@@ -226,8 +226,9 @@ impl<'a> Filling<'a> {
                 (open, spare) = (open + 1, spare | digits);
             }
         }
-        let lowest: i64 = bits(spare).take(open).map(value).sum();
-        let highest: i64 = bits(spare.reverse_bits()).take(open).map(|bit| value(63 - bit)).sum();
+        let lowest: i64 = ones_of(spare).take(open).map(value).sum();
+        let highest: i64 =
+            ones_of(spare.reverse_bits()).take(open).map(|bit| value(63 - bit)).sum();
         (fixed + lowest, fixed + highest)
     }
 }

@@ -8,8 +8,9 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use super::leftovers;
-use super::sets::{CellSets, bits, set_of};
+use super::sets::{CellSets, set_of};
 use super::step::list;
+use crate::algebra::ones_of;
 use crate::model::Relation;
 use crate::model::board::Board;
 use crate::spec::{Fill, Group, GroupKind, Over};
@@ -188,7 +189,7 @@ impl Layout {
     /// The cells at some places of a unit.
     pub fn cells_at(&self, unit: usize, places: u64) -> impl Iterator<Item = usize> + Clone + '_ {
         let cells = &self.units[unit].cells[..];
-        bits(places).map(move |place| cells[place])
+        ones_of(places).map(move |place| cells[place])
     }
 
     pub fn cells_in_words(&self, cells: impl IntoIterator<Item = usize>) -> String {
@@ -196,21 +197,8 @@ impl Layout {
     }
 
     pub fn digits_in_words(&self, digits: u64, last_joint: &str) -> String {
-        list(bits(digits).map(|digit| self.value(digit)), last_joint)
+        list(ones_of(digits).map(|digit| self.value(digit)), last_joint)
     }
-}
-
-/// The total, if a relation is a plain sum with one right answer.
-pub fn exact_total(relation: &Relation) -> Option<i64> {
-    match *relation {
-        Relation::Sum { weights: None, modulo: None, min, max } if min == max => Some(min),
-        _ => None,
-    }
-}
-
-/// The plain sum with this total.
-pub fn exactly(total: i64) -> Relation {
-    Relation::Sum { weights: None, modulo: None, min: total, max: total }
 }
 
 fn is_line(group: &Group, board: &Board) -> bool {

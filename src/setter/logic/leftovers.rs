@@ -3,7 +3,8 @@
 
 use itertools::Itertools;
 
-use super::layout::{Layout, exact_total, exactly};
+use super::layout::Layout;
+use crate::model::Relation;
 
 /// Sums over more cells than this seldom rule anything out.
 const MOST_CELLS: usize = 5;
@@ -12,7 +13,7 @@ const MOST_CELLS: usize = 5;
 pub fn derive(layout: &mut Layout) {
     let (mut cages, mut is_caged) = (Vec::new(), vec![false; layout.cells()]);
     for demand in &layout.demands {
-        if let Some(total) = exact_total(&demand.relation)
+        if let Some(total) = demand.relation.exact_total()
             && !demand.cells.iter().any(|&cell| is_caged[cell])
         {
             demand.cells.iter().for_each(|&cell| is_caged[cell] = true);
@@ -54,7 +55,7 @@ pub fn derive(layout: &mut Layout) {
                     ends.iter().dedup().map(|&house| &layout.units[house].name).format(" to "),
                     layout.cells_in_words(cells.iter().copied())
                 );
-                layout.demand(cells, exactly(sum), text);
+                layout.demand(cells, Relation::exactly(sum), text);
             }
         }
     }

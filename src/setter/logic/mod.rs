@@ -17,7 +17,7 @@ mod web;
 mod wings;
 
 use chains::chain;
-pub(super) use layout::{Layout, exact_total, exactly};
+pub(super) use layout::Layout;
 pub(super) use position::Position;
 pub(super) use step::list;
 pub use step::{Candidate, Rating, Step};

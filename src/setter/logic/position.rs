@@ -9,8 +9,9 @@ use itertools::Itertools;
 
 use super::RUNGS;
 use super::layout::Layout;
-use super::sets::{CellSets, bits, count, first_bits, keep, set_of};
+use super::sets::{CellSets, count, first_bits, keep, set_of};
 use super::step::{Candidate, Rating, Step, Technique, list};
+use crate::algebra::ones_of;
 use crate::model::Candidates;
 use crate::support::Budget;
 
@@ -93,7 +94,7 @@ impl<'a> Position<'a> {
         }
         for (cell, &marks) in self.marks.iter().enumerate() {
             self.open += usize::from(self.filled[cell] == 0);
-            for digit in bits(marks) {
+            for digit in ones_of(marks) {
                 self.holders.toggle(digit, cell);
                 for &(house, place) in &layout.seats[cell] {
                     self.spots[house * layout.width + digit] |= 1 << place;
@@ -149,7 +150,7 @@ impl<'a> Position<'a> {
         for &(house, _) in &layout.seats[cell] {
             self.needs[house].missing &= !(1 << digit);
         }
-        bits(self.marks[cell]).for_each(|marked| self.unmark(cell, marked));
+        ones_of(self.marks[cell]).for_each(|marked| self.unmark(cell, marked));
         for block in 0..self.holders.blocks {
             let peers = layout.sees.block(block)[cell] & self.holders.block(block)[digit];
             CellSets::cells(block, peers).for_each(|peer| self.unmark(peer, digit));
@@ -212,7 +213,7 @@ impl<'a> Position<'a> {
     ) -> Vec<Candidate> {
         let mut marked = Vec::new();
         cells.into_iter().for_each(|cell| {
-            bits(self.marks[cell] & digits)
+            ones_of(self.marks[cell] & digits)
                 .for_each(|digit| marked.push(self.candidate(cell, digit)));
         });
         marked

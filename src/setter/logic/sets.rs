@@ -1,14 +1,5 @@
 //! Sets as bits: of digits or places in one word, and of cells in blocks.
 
-/// The members of a set, from the lowest.
-pub fn bits(mut set: u64) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// The set of the numbers below `count`, which is from 1 to 64.
 pub fn first_bits(count: usize) -> u64 {
     !0 >> (64 - count)

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::sets::{bits, count, first_bits, set_of};
+use super::sets::{count, first_bits, set_of};
 use super::step::{Technique, list};
 use super::{Position, Step};
+use crate::algebra::ones_of;
 
 /// Offers `visit` each choice of `size` sets whose union has at most `spread` members, as (the
 /// chosen indexes, their union), until it makes a step. Empty sets are never chosen.
@@ -108,19 +109,19 @@ pub fn hidden(position: &Position, since: u32, size: u32, technique: Technique) 
 pub fn fish(position: &Position, since: u32, size: u32, technique: Technique) -> Option<Step> {
     let (layout, changed, mut spots) =
         (position.layout, position.digits_changed(since), Vec::new());
-    layout.weaves.iter().cartesian_product(bits(changed)).find_map(|([bases, covers], digit)| {
+    layout.weaves.iter().cartesian_product(ones_of(changed)).find_map(|([bases, covers], digit)| {
         spots.clear();
         spots.extend(bases.iter().map(|&base| position.spots(base)[digit]));
         // The complement of a fish is one in the other direction, and only the smaller is sought.
         spots.iter().filter(|&&spots| spots != 0).nth(2 * size as usize - 1)?;
         choose(&spots, size, size, |chosen, crossed| {
             let cells = |lines| {
-                bits(lines).flat_map(|line| layout.cells_at(bases[line], spots[line] & crossed))
+                ones_of(lines).flat_map(|line| layout.cells_at(bases[line], spots[line] & crossed))
             };
             let outside = cells(!chosen & first_bits(bases.len()));
             position.ruling_out(technique, position.marked(outside, 1 << digit), || {
                 let names = |lines: &[usize], set| {
-                    list(bits(set).map(|index| &layout.units[lines[index]].name), "and")
+                    list(ones_of(set).map(|index| &layout.units[lines[index]].name), "and")
                 };
                 let (inner, outer) = (names(bases, chosen), names(covers, crossed));
                 (

@@ -9,7 +9,7 @@ use fearless_simd::dispatch;
 
 use super::Position;
 use super::chains::Kind;
-use super::sets::bits;
+use crate::algebra::ones_of;
 use crate::support::simd;
 
 /// A set of suppositions.
@@ -99,7 +99,7 @@ impl Web {
         let mut node_of = vec![0u32; layout.cells() * width];
         for (cell, marks) in position.marks.iter().enumerate() {
             let first = web.nodes.len();
-            for digit in bits(marks & digits) {
+            for digit in ones_of(marks & digits) {
                 node_of[cell * width + digit] = web.nodes.len() as u32;
                 web.nodes.push((cell, digit));
             }
@@ -109,14 +109,14 @@ impl Web {
         }
         let node = |cell: usize, digit: usize| node_of[cell * width + digit] as usize;
         for (house, needs) in position.needs.iter().enumerate() {
-            for digit in bits(needs.missing & digits) {
+            for digit in ones_of(needs.missing & digits) {
                 let cells = layout.cells_at(house, position.spots(house)[digit]);
                 web.add(Some(house), cells.map(|cell| node(cell, digit)), true, kind);
             }
         }
         for (index, unit) in layout.units.iter().enumerate().skip(layout.houses) {
             for digit in
-                bits(unit.cells.iter().fold(0, |all, &cell| all | position.marks[cell]) & digits)
+                ones_of(unit.cells.iter().fold(0, |all, &cell| all | position.marks[cell]) & digits)
             {
                 let cells =
                     unit.cells.iter().filter(|&&cell| position.marks[cell] >> digit & 1 == 1);

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::sets::{bits, count, keep};
+use super::sets::{count, keep};
 use super::step::{Technique, list};
 use super::subsets::choose;
 use super::{Position, Step};
+use crate::algebra::ones_of;
 
 /// A tip with two marks, and `size` cells of a house with one digit to spare, each of which has at
 /// most `most_marks`. If the tip takes one of its digits, those cells lose it and need the other.
@@ -72,7 +73,7 @@ pub fn turbot(
 ) -> Option<Step> {
     let (layout, mut victims) = (position.layout, Vec::new());
     let (mut pairs, mut others) = (vec![(0, 0); layout.houses], vec![(0, 0); layout.houses]);
-    bits(position.digits_changed(since)).find_map(|digit| {
+    ones_of(position.digits_changed(since)).find_map(|digit| {
         let houses = || {
             (0..layout.houses).map(|house| (house, position.spots[house * layout.width + digit]))
         };
@@ -124,7 +125,7 @@ pub fn turbot(
 pub fn colouring(position: &Position, since: u32, technique: Technique) -> Option<Step> {
     let layout = position.layout;
     let (mut is_coloured, mut cluster) = (vec![false; layout.cells()], Vec::new());
-    bits(position.digits_changed(since)).find_map(|digit| {
+    ones_of(position.digits_changed(since)).find_map(|digit| {
         is_coloured.fill(false);
         position.holders.members(digit).find_map(|first| {
             spread_colour(position, digit, first, &mut is_coloured, &mut cluster);

@@ -8,8 +8,8 @@ use itertools::{Itertools, iproduct};
 use super::span::{Map, Span, Vector, dot, transpose};
 use crate::algebra::Values;
 use crate::algebra::lightest::components::Component;
-use crate::algebra::lightest::rows::{self, Meter};
-use crate::support::{Budget, Stop};
+use crate::algebra::lightest::rows;
+use crate::support::{Budget, Meter, Stop};
 
 /// The number of classes that columns are split into.
 pub const CLASSES: usize = 4;

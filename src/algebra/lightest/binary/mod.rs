@@ -15,8 +15,7 @@ use sweep::Sweep;
 use super::Shard;
 use super::components::Component;
 use super::record::Record;
-use super::rows::Meter;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// A transform of this many bits is over before any structure could be found.
 const SMALL_BITS: usize = 22;

@@ -11,8 +11,7 @@ use super::sieve::Sieve;
 use super::span::{Map, Vector};
 use crate::algebra::lightest::Shard;
 use crate::algebra::lightest::record::Record;
-use crate::algebra::lightest::rows::Meter;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// The record is updated after at most this many leads, which threads share.
 const MOST_LEADS_AT_ONCE: usize = 512;
@@ -166,6 +165,8 @@ impl<'a> Pairs<'a> {
         let (names, mut best) = (&self.lists.names, (record, 0));
         let need = |weight: u64| self.lists.caps() - weight as i64 + 1 - lead.margin;
         let mut meter = Meter::new(budget);
+        // A rival has one thread, and would hold back the many that share this work.
+        meter.is_free = true;
         budget.check()?;
         for pairing in &self.pairings[class] {
             let lead_part = pairing.lead_part.apply(names[class].apply(lead.message));

@@ -8,8 +8,7 @@ use itertools::{Itertools, iproduct};
 use super::Depth;
 use super::groups::{Group, Groups, Profile};
 use super::simplex::Simplex;
-use crate::algebra::lightest::rows::Meter;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 
 /// Whether the linear programme is small enough to be worth trying.
 pub fn is_small(code: &Groups) -> bool {

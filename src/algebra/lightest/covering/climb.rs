@@ -8,8 +8,7 @@ use rand::RngExt;
 
 use super::Depth;
 use super::groups::{Groups, Profile};
-use crate::algebra::lightest::rows::Meter;
-use crate::support::{Budget, Stop, random};
+use crate::support::{Budget, Meter, Stop, random};
 
 /// How many of the lightest words steer a step.
 const WATCHED: usize = 1024;

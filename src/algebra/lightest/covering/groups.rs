@@ -7,9 +7,10 @@ use std::iter::repeat_n;
 use itertools::Itertools;
 
 use super::Depth;
+use crate::algebra::Values;
 use crate::algebra::lightest::components::Component;
-use crate::algebra::lightest::rows::{self, Meter};
-use crate::support::{Budget, Stop};
+use crate::algebra::lightest::rows;
+use crate::support::{Budget, Meter, Stop};
 
 /// The most entries that the table of all codewords may have.
 const MOST_ENTRIES: usize = 1 << 26;
@@ -44,7 +45,7 @@ impl Groups {
         let key = |column: usize| {
             meter.spend(100)?;
             let pattern =
-                rows::collect(component.steps.iter().map(|step| step.row.get(column)), modulus);
+                Values::packed(component.steps.iter().map(|step| step.row.get(column)), modulus);
             Ok(((pattern, component.cost(column)), column))
         };
         let merged = (0..component.columns.len())

@@ -193,7 +193,7 @@ impl Depth {
             let entry = |_| {
                 if random.random_ratio(1, rarity) { random.random_range(0..modulus) } else { 0 }
             };
-            component.offset = rows::collect((0..len).map(entry), modulus);
+            component.offset = Values::packed((0..len).map(entry), modulus);
             let mut record = Record::new(component, (0, 0), budget);
             match binary::Plan::new(component, budget)?
                 .filter(|plan| plan.effort() <= SAMPLE_EFFORT)

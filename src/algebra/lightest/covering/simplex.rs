@@ -6,8 +6,7 @@
 
 use fearless_simd::dispatch;
 
-use crate::algebra::lightest::rows::Meter;
-use crate::support::{Stop, simd};
+use crate::support::{Meter, Stop, simd};
 
 const TOLERANCE: f64 = 1e-6;
 

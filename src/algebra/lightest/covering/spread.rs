@@ -10,8 +10,8 @@ use super::groups::{Groups, Profile};
 use crate::algebra::Values;
 use crate::algebra::lightest::Coset;
 use crate::algebra::lightest::components::Component;
-use crate::algebra::lightest::rows::{self, Meter};
-use crate::support::{Budget, Stop};
+use crate::algebra::lightest::rows;
+use crate::support::{Budget, Meter, Stop};
 
 /// A spread is worked out only if no word weighs more than this, and no word is longer.
 const MOST_WEIGHT: u64 = 1 << 12;
@@ -179,7 +179,7 @@ pub fn by_cosets(component: &Component, budget: &Budget) -> Result<(Counts, Valu
             meter.spend(200)?;
             let mut entries = word(coset);
             entries[column] = (entries[column] + 1) % modulus;
-            Ok(number(rows::collect(entries.into_iter(), modulus)))
+            Ok(number(Values::packed(entries.into_iter(), modulus)))
         };
         let next: Vec<_> = (0..distances.len()).map(pressed).collect::<Result<_, Stop>>()?;
         for _ in 1..modulus {
@@ -192,5 +192,5 @@ pub fn by_cosets(component: &Component, budget: &Budget) -> Result<(Counts, Valu
     let deepest = word(distances.iter().position_max().expect("there is a coset"));
     let counts =
         distances.into_iter().counts().into_iter().map(|(weight, count)| (weight, count.into()));
-    Ok((counts.collect(), rows::collect(deepest.into_iter(), modulus)))
+    Ok((counts.collect(), Values::packed(deepest.into_iter(), modulus)))
 }

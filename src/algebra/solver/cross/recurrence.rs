@@ -196,7 +196,9 @@ impl Solver for Recurrence {
 
     fn solve(&self, target: &Values, choice: &[u16], budget: &Budget) -> Solved {
         let (cross, level) = (&self.cross, self.level);
-        let chase = |start, presses: Option<&mut Bits>| fearless_simd::dispatch!(level, _ => cross.chase(start, target, presses, budget));
+        let chase = |start, presses: Option<&mut Bits>| -> Result<_, Stop> {
+            fearless_simd::dispatch!(level, _ => cross.chase(start, target, presses, budget))
+        };
         let left_over = chase([(); 2].map(|()| Bits::filled(cross.columns, false)), None)?;
         let Some(start) = self.start(left_over, choice, Arithmetic { level, budget })? else {
             return Ok(None);

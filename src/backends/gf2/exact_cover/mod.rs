@@ -10,7 +10,7 @@ mod parity;
 
 use crate::backends::Visit;
 use crate::model::Finite;
-use crate::support::{Budget, Stop};
+use crate::support::{Budget, Meter, Stop};
 use choices::Choices;
 use cover::Cover;
 use parity::Equations;
@@ -33,8 +33,10 @@ pub fn solutions(model: &Finite, budget: &Budget, visit: Visit) -> Result<(), St
     // Ruling out one of a cell's two values says little, so there the rules' groups come first.
     let first_group = if width == 2 { cells } else { 0 };
     let (mut guesses, mut dead_ends, mut next_restart) = (Vec::new(), 0, Some(FIRST_RESTART));
+    let mut meter = Meter::new(budget);
     loop {
-        if equations.propagate(&mut choices, budget)? {
+        if equations.propagate(&mut choices, &mut meter)? {
+            meter.spend(cover.demands.len() as u64)?;
             let urgent = choices.most_urgent(first_group..cover.demands.len());
             if let Some(option) = urgent.or_else(|| choices.most_urgent(0..first_group)) {
                 guesses.push((option, equations.mark()));

@@ -7,8 +7,8 @@
 
 use super::choices::Choices;
 use super::cover::Cover;
-use crate::algebra::{BitMatrix, Bits};
-use crate::support::{Budget, Stop};
+use crate::algebra::{BitMatrix, Bits, ones_of};
+use crate::support::{Budget, Meter, Stop};
 
 /// The most bits in the matrix: 512 MB.
 const MOST_BITS: u64 = 1 << 32;
@@ -84,10 +84,11 @@ impl Equations {
     }
 
     /// Draws every conclusion from the groups and the equations, and says whether they can hold.
-    pub fn propagate(&mut self, choices: &mut Choices, budget: &Budget) -> Result<bool, Stop> {
+    pub fn propagate(&mut self, choices: &mut Choices, meter: &mut Meter) -> Result<bool, Stop> {
         loop {
-            budget.check()?;
-            if !choices.propagate() {
+            let is_consistent = choices.propagate();
+            meter.spend((100 + 40 * (choices.trail.len() - self.seen) + 4 * self.live) as u64)?;
+            if !is_consistent {
                 return Ok(false);
             }
             for &option in &choices.trail[self.seen..] {
@@ -96,7 +97,7 @@ impl Equations {
                 self.chosen.set(column, choices.states[option] == Some(true));
             }
             self.seen = choices.trail.len();
-            self.restore_pivots(budget)?;
+            self.restore_pivots(meter)?;
             if !self.settle(choices) {
                 return Ok(false);
             } else if self.seen == choices.trail.len() {
@@ -108,15 +109,13 @@ impl Equations {
     fn open_columns(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
         let words =
             self.matrix.row(row).iter().zip(self.open.words()).map(|(word, open)| word & open);
-        words.enumerate().filter(|&(_, word)| word != 0).flat_map(|(index, word)| {
-            let rests = std::iter::successors(Some(word), |rest| {
-                Some(rest & (rest - 1)).filter(|&rest| rest != 0)
-            });
-            rests.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
-        })
+        words
+            .enumerate()
+            .filter(|&(_, word)| word != 0)
+            .flat_map(|(index, word)| ones_of(word).map(move |bit| 64 * index + bit))
     }
 
-    fn restore_pivots(&mut self, budget: &Budget) -> Result<(), Stop> {
+    fn restore_pivots(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let mut source = Vec::new();
         for index in 0..self.live {
             let Equation { row, odd, pivot, .. } = self.equations[index];
@@ -124,7 +123,7 @@ impl Equations {
                 continue;
             }
             let Some(pivot) = self.open_columns(row).next() else { continue };
-            budget.check()?;
+            meter.spend((self.live * (8 + self.matrix.stride()) / 6) as u64)?;
             self.equations[index].pivot = Some(pivot);
             self.matrix.row(row).clone_into(&mut source);
             for other in &mut self.equations[..self.live] {

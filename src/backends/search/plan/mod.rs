@@ -30,6 +30,8 @@ pub struct Plan<S> {
     /// Values that the rules treat alike.
     pub interchangeable: S,
     pub has_sums: bool,
+    /// The cells in all the counts that have a minimum, which branching looks through.
+    pub counted_cells: usize,
 }
 
 impl<S: Set> Plan<S> {
@@ -44,7 +46,7 @@ impl<S: Set> Plan<S> {
         let propagators = planner::propagators::<S>(constraints, clues, &groups, effort, budget)?;
         let mut watched = SparseRows::new(clues.cells());
         let mut interchangeable = S::below(clues.width());
-        for Propagator { cells, rule } in &propagators {
+        for Propagator { cells, rule, .. } in &propagators {
             watched.push(cells.iter().map(|&cell| cell as usize));
             interchangeable = match rule {
                 Rule::Distinct(Distinct { combinations: None, .. }) | Rule::Matching => {
@@ -60,8 +62,12 @@ impl<S: Set> Plan<S> {
                 Rule::Sum(_) | Rule::Distinct(Distinct { combinations: Some(_), .. })
             )
         });
+        let has_minimum =
+            |count: &&Propagator<S>| matches!(count.rule, Rule::Count { min: 1.., .. });
+        let counted_cells =
+            propagators.iter().filter(has_minimum).map(|count| count.cells.len()).sum();
         let (watchers, peers) = (watched.transposed(), groups.peers);
-        Ok(Self { effort, propagators, watchers, peers, interchangeable, has_sums })
+        Ok(Self { effort, propagators, watchers, peers, interchangeable, has_sums, counted_cells })
     }
 }
 

@@ -116,7 +116,7 @@ impl<S: Set> Planner<'_, S> {
     }
 
     fn add(&mut self, cells: Vec<Cell>, rule: Rule<S>) {
-        self.propagators.push(Propagator { cells, rule });
+        self.propagators.push(Propagator::new(cells, rule, self.width));
     }
 
     fn add_constraint(&mut self, constraint: &Constraint) {

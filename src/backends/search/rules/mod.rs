@@ -24,6 +24,8 @@ use super::set::Set;
 pub struct Propagator<S> {
     pub cells: Vec<Cell>,
     pub rule: Rule<S>,
+    /// Roughly how many nanoseconds a pass takes.
+    pub work: u64,
 }
 
 pub enum Rule<S> {
@@ -48,6 +50,19 @@ pub enum Rule<S> {
 }
 
 impl<S: Set> Propagator<S> {
+    /// A propagator for a puzzle of `width` values.
+    pub fn new(cells: Vec<Cell>, rule: Rule<S>, width: usize) -> Self {
+        let a_cell = match &rule {
+            Rule::Distinct(Distinct { combinations: None, overlaps }) => 3 + overlaps.len() / 2,
+            Rule::Count { .. } | Rule::Chain { .. } => 3,
+            Rule::Increasing | Rule::Matching => 8,
+            Rule::Distinct(_) | Rule::Sum(_) | Rule::Residue(_) => 18,
+            Rule::Table(table) => table.words() * (6 + 2 * width),
+        };
+        let work = 25 + a_cell * cells.len() * size_of::<S>().div_ceil(16);
+        Self { cells, rule, work: work as u64 }
+    }
+
     #[inline]
     pub fn narrow(&self, domains: &mut Domains<S>, scratch: &mut Vec<u64>) -> Narrowed {
         let cells = &self.cells[..];

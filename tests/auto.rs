@@ -1,0 +1,70 @@
+//! Whom `auto` lets answer, and that a race changes no answer.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use itertools::Itertools;
+use puzzlec::backends::{Auto, Sat};
+use puzzlec::{Answer, Budget, Problem, Question, Source, Spec, Status, ask};
+
+const COUNT: Question = Question::Count { limit: None };
+
+/// `auto`'s answer, which must be the same on any number of threads.
+fn auto(spec: &Spec, question: Question) -> Answer {
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| ask(spec, &Auto::default(), question, &Budget::unlimited()).unwrap())
+    };
+    let answer = on(1);
+    assert!(answer.is_decided());
+    assert_eq!(answer, on(3));
+    answer
+}
+
+fn bits(size: usize, rules: &str) -> Spec {
+    let board = format!("board = {{ shape = 'grid', size = {size} }}");
+    Spec::parse(&format!("{board}\nfill.values = {{ min = 0, max = 1 }}\nrule = [{rules}]"))
+        .unwrap()
+}
+
+#[test]
+fn an_easy_puzzle_stays_with_the_first_choice() {
+    for (name, backend) in [("lights-out", "gf2"), ("sudoku", "nine"), ("killer", "search")] {
+        assert_eq!(auto(&Spec::load(name).unwrap(), Question::Solve).backend.unwrap(), backend);
+    }
+    let queens = Source::load("queens").unwrap().set("board.size=10").spec().unwrap();
+    let counted = auto(&queens, COUNT);
+    assert_eq!((counted.count, counted.backend), (Some(724u16.into()), Some("search".into())));
+}
+
+#[test]
+fn elimination_overtakes_the_search_on_parity_rules() {
+    let spec = bits(23, "{ over = 'around', sum = 1, modulo = 2 }");
+    assert_eq!(auto(&spec, Question::Unique).backend.unwrap(), "gf2");
+
+    // The winner also makes the list, which would take the search for ever.
+    let (problem, mut listed) = (Problem::new(&spec).unwrap(), Vec::new());
+    let take_five = |solution| {
+        listed.push(solution);
+        Ok(if listed.len() < 5 { Continue(()) } else { Break(()) })
+    };
+    problem.solutions(&Auto::default(), &Budget::unlimited(), take_five).unwrap();
+    assert_eq!(listed.iter().unique().count(), 5);
+}
+
+#[test]
+fn clause_learning_overtakes_the_search_on_a_hopeless_count() {
+    let spec = bits(7, "{ over = 'rows', sum = 4 }, { over = 'columns', sum = 3 }");
+    let answer = auto(&spec, Question::Solve);
+    assert_eq!((answer.status, answer.backend), (Status::Unsolvable, Some("sat".into())));
+}
+
+#[test]
+fn the_integer_program_overtakes_the_null_space_search_when_buttons_are_spare() {
+    let goal = "?0????0??00?0?0???0??0??000????0?0?0????0?0?00000";
+    let source = Source::load("lights-out-2000").unwrap().set("board.size=7");
+    let spec = source.set(format!("toggle.goal='{goal}'")).spec().unwrap();
+    let answer = auto(&spec, Question::Minimize);
+    assert_eq!((answer.cost, answer.backend), (Some(18), Some("ilp".into())));
+    let by_clauses = ask(&spec, &Sat::default(), Question::Minimize, &Budget::unlimited());
+    assert_eq!(by_clauses.unwrap().cost, Some(18));
+}
