@@ -74,6 +74,24 @@ fn the_join_matches_the_plain_search_on_any_start_and_in_shards() {
     }
 }
 
+/// The null spaces are far too large to list. CP-SAT proves the same figures.
+#[test]
+fn narrow_boards_with_free_lights_are_swept_whole_and_in_shards() {
+    for (rows, columns, colours, presses) in
+        [(10, 10, 2, 21), (14, 14, 2, 37), (4, 40, 2, 32), (9, 9, 3, 30), (4, 12, 6, 45)]
+    {
+        let light = |cell: usize| if (cell * cell + cell / 3) % 7 < 3 { '?' } else { '0' };
+        let goal: String = (0..rows * columns).map(light).collect();
+        let source = Source::load("lights-out").unwrap().set(format!("toggle.goal='{goal}'"));
+        let source = source.set(format!("board.size=[{rows},{columns}]"));
+        let board = solutions(source.set(format!("toggle.colours={colours}")));
+        assert_eq!(fewest(&board, None), presses);
+        let parts = [1, 2].map(|index| Shard::new(index, 2).unwrap());
+        let parts = parts.map(|part| (part, lightest_in(&board, None, part, &Budget::unlimited())));
+        assert_eq!(merge(&parts, None).unwrap().lower_bound, presses);
+    }
+}
+
 #[test]
 fn the_word_does_not_depend_on_the_number_of_threads() {
     for coset in [square(47), square(64)] {

@@ -48,6 +48,16 @@ impl Component {
         radices
     }
 
+    /// The generators in another echelon form, with pivots taken from `columns` in their order.
+    pub fn echelon(
+        &self,
+        columns: impl Iterator<Item = usize>,
+        budget: &Budget,
+    ) -> Result<Vec<Step>, Stop> {
+        let generators = self.steps.iter().map(|step| step.row.clone()).collect();
+        rows::echelon(generators, columns, self.modulus, budget)
+    }
+
     /// Moves `whole` within its coset until it shows `word` on this component's columns.
     pub fn lift(&self, word: &Values, whole: &mut Values) {
         for (step, whole_step) in self.steps.iter().zip(&self.whole_steps) {

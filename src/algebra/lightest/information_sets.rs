@@ -49,8 +49,7 @@ impl<'a> InformationSets<'a> {
             let first = if fresh { &self.unused } else { &self.sets[index].columns };
             let columns =
                 first.iter().copied().chain(component.steps.iter().map(|step| step.pivot));
-            let generators = component.steps.iter().map(|step| step.row.clone()).collect();
-            let steps = rows::echelon(generators, columns, component.modulus, record.budget)?;
+            let steps = component.echelon(columns, record.budget)?;
             meter.spend(steps.len().pow(2) as u64 * rows::effort(&component.offset) / 2)?;
             if fresh {
                 let mut pivots = steps.iter().map(|step| step.pivot).peekable();

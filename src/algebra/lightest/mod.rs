@@ -14,6 +14,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod trellis;
 
 use components::Component;
 pub use covering::{CoveringRadius, covering_radius};
@@ -22,6 +23,7 @@ use record::Record;
 pub use shard::{MergeError, Shard, merge};
 use table::Table;
 use tree::Tree;
+use trellis::Trellis;
 
 use super::Values;
 use crate::support::{Budget, Meter, Stop};
@@ -156,16 +158,19 @@ fn search(component: &Component, shard: Shard, record: &mut Record) -> Result<()
     let try_first = |effort: u64, record: &mut Record| {
         search_generally(component, Shard::WHOLE, effort / 16, record).map(|()| record.is_proven())
     };
-    if let Some(plan) = binary::Plan::new(component, record.budget)?
-        && let Some(effort) = effort(plan.effort())
-    {
+    let plan = binary::Plan::new(component, record.budget)?;
+    let plan = plan.and_then(|plan| Some((effort(plan.effort())?, plan)));
+    let table = if plan.is_none() { Table::new(component) } else { None };
+    let table = table.and_then(|table| Some((effort(table.effort())?, table)));
+    let to_beat = plan.as_ref().map(|plan| plan.0).or(table.as_ref().map(|table| table.0));
+    if let Some(trellis) = Trellis::new(component, to_beat.unwrap_or(HOPELESS), record.budget)? {
+        if try_first(trellis.effort, record)? { Ok(()) } else { trellis.run(record) }
+    } else if let Some((effort, plan)) = plan {
         if !try_first(effort, record)? {
             plan.run(shard, record)?;
         }
         search_generally(component, Shard::WHOLE, u64::MAX, record)
-    } else if let Some(table) = Table::new(component)
-        && let Some(effort) = effort(table.effort())
-    {
+    } else if let Some((effort, table)) = table {
         if try_first(effort, record)? { Ok(()) } else { table.run(shard, record) }
     } else {
         search_generally(component, shard, u64::MAX, record)

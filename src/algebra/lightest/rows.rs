@@ -81,7 +81,11 @@ impl Step {
 }
 
 /// A column's entry in each combination of `steps`, with the first step changing fastest.
-pub fn combinations(steps: &[Step], column: usize, modulus: u16) -> Vec<u16> {
+pub fn combinations<'a>(
+    steps: impl IntoIterator<Item = &'a Step>,
+    column: usize,
+    modulus: u16,
+) -> Vec<u16> {
     let mut entries = vec![0];
     for step in steps {
         let entry = u32::from(step.row.get(column));
