@@ -224,3 +224,17 @@ fn a_hard_killer_gets_its_published_solution() {
         "821376945795481362634529718183654297956712834247893156519267483478135629362948571";
     assert_eq!(answer.solution.unwrap().iter().join(""), solution);
 }
+
+#[test]
+fn large_magic_squares_are_found_within_a_budget_of_dead_ends() {
+    for size in [7, 8, 9] {
+        let (values, sum) = (size * size, size * (size * size + 1) / 2);
+        let lines = format!("{{ over = ['rows', 'columns', 'diagonals'], sum = {sum} }}");
+        let rules = format!("{{ over = 'all', distinct = true }}, {lines}");
+        let model = grid(size, &values.to_string(), &rules).fill().unwrap().compile();
+        let budget = Budget::unlimited();
+        let mut solver = Solver::new(&model, &budget).unwrap().with_patience(200_000);
+        let square = solver.solutions(&model.domains, 1, &budget).unwrap()[0].to_vec();
+        assert!(square.chunks(size).all(|row| usize::from(row.iter().sum::<u16>()) == sum));
+    }
+}

@@ -1,6 +1,7 @@
 //! Which cell and value to try next: where there are few ways on, and there was much trouble.
 
 use super::domains::Cell;
+use super::plan::Effort;
 use super::propagate::Propagation;
 use super::rules::{Propagator, Rule, holders};
 use super::set::Set;
@@ -51,6 +52,20 @@ impl<S: Set> Propagation<S> {
             best = pairs.fold(best, Branch::better);
         }
         (best, work as u64)
+    }
+
+    /// Whether a search in trouble should try a cell's highest value first, because its sums are
+    /// running low. Spending the extreme values early leaves middling ones, which fit in many ways.
+    pub fn leans_high(&self, cell: Cell, width: usize) -> bool {
+        let pull = |&watcher: &u32| match &self.plan.propagators[watcher as usize] {
+            Propagator { cells, rule: Rule::Sum(sum), .. } => {
+                sum.pull(cell, cells, &self.domains, width)
+            }
+            _ => 0.0,
+        };
+        self.plan.has_sums
+            && self.plan.effort == Effort::Thorough
+            && self.plan.watchers.row(cell as usize).iter().map(pull).sum::<f64>() > 0.0
     }
 
     /// The most blamed of `cells` that is open and may hold the value in `value`.

@@ -32,7 +32,7 @@ pub struct Job<'a> {
     pub meter: Meter<'a>,
     /// The dead ends allowed for each solution found, and for the end of the search.
     pub patience: Option<u64>,
-    /// Picks among a cell's values; without it the lowest comes first.
+    /// Picks among a cell's values; without it they are tried from one end.
     pub random: Option<&'a mut Random>,
     pub goal: Goal<'a>,
 }
@@ -122,12 +122,18 @@ impl<S: Set> Tree<S> {
         position.first_open += skipped;
         let (branch, work) = propagation.branch(position.first_open, job.clues.width() == 2);
         job.meter.spend(work)?;
-        let rank = job
-            .random
-            .as_mut()
-            .map_or(0, |random| random.random_range(0..branch.values.len() as u32));
-        let value =
-            S::single((0..rank).fold(branch.values, |rest, _| rest.without_lowest()).lowest());
+        // After the first solutions, the order of the values hardly matters.
+        let (values, is_seeking) = (branch.values, self.found < 2 && branch.values.is_open());
+        let value = S::single(match &mut job.random {
+            Some(random) => {
+                let rank = random.random_range(0..values.len() as u32);
+                (0..rank).fold(values, |rest, _| rest.without_lowest()).lowest()
+            }
+            None if is_seeking && propagation.leans_high(branch.cell, job.clues.width()) => {
+                values.highest()
+            }
+            None => values.lowest(),
+        });
         let (cell, mark) = (branch.cell, propagation.domains.trail.len());
         self.choices.push(Choice { cell, value, before: *position, mark, found: self.found });
         position.fresh = position.fresh & !value;

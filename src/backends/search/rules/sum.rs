@@ -64,11 +64,36 @@ impl Extremes {
 }
 
 impl Sum {
-    pub fn narrow<S: Set>(&self, cells: &[Cell], domains: &mut Domains<S>) -> Narrowed {
-        let terms = self.parts.iter().flat_map(|part| {
+    /// Each cell with its weight.
+    #[inline]
+    fn terms(&self, cells: &[Cell]) -> impl Iterator<Item = (Cell, i64)> {
+        self.parts.iter().flat_map(|part| {
             cells[part.places.clone()].iter().map(move |&cell| (cell, part.weight))
-        });
-        match FewOpen::among(terms, domains) {
+        })
+    }
+
+    /// How hard the sum draws the open cell `on` above the middle of `width` values, or below it.
+    pub fn pull<S: Set>(
+        &self,
+        on: Cell,
+        cells: &[Cell],
+        domains: &Domains<S>,
+        width: usize,
+    ) -> f64 {
+        let (mut expected, mut open, mut own) = (0.0, 0.0, 0.0);
+        for (cell, weight) in self.terms(cells) {
+            let (set, weight) = (domains[cell], weight as f64);
+            let twice = if set.is_open() { width - 1 } else { 2 * set.lowest() };
+            expected += weight * twice as f64 / 2.0;
+            open += if set.is_open() { weight.abs() } else { 0.0 };
+            own += if cell == on { weight } else { 0.0 };
+        }
+        let lack = expected.max(self.min as f64).min(self.max as f64) - expected;
+        lack * own / (open * open)
+    }
+
+    pub fn narrow<S: Set>(&self, cells: &[Cell], domains: &mut Domains<S>) -> Narrowed {
+        match FewOpen::among(self.terms(cells), domains) {
             Some(few) if few.span(domains) < 64 => few.reach(self.min, self.max, domains),
             _ => self.narrow_bounds(cells, domains),
         }
