@@ -57,7 +57,10 @@ def compiled(source: str, *libraries: str) -> Path:
 
 
 def sudoku_crate() -> Path:
-    folder = shutil.copytree(HERE / "sudoku-crate", WORK / "sudoku-crate", dirs_exist_ok=True)
+    folder = WORK / "sudoku-crate"
+    folder.mkdir(exist_ok=True)
+    shutil.copy2(HERE / "sudoku_crate.toml", folder / "Cargo.toml")
+    shutil.copy2(HERE / "sudoku_crate.rs", folder / "main.rs")
     native = os.environ | {"RUSTFLAGS": "-Ctarget-cpu=native"}
     subprocess.run(["cargo", "build", "-q", "--release", "--target-dir=target"], cwd=folder, env=native, check=True)
     return folder / "target/release/sudoku-peer"
