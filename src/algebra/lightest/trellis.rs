@@ -146,11 +146,13 @@ impl<'a> Trellis<'a> {
 
     fn lightest(&self, level: Level, budget: &Budget) -> Result<(u32, Values), Stop> {
         let (mut weights, mut spare, mut closings) = (vec![0], Vec::new(), Vec::new());
+        let mut meter = Meter::new(budget);
         let mut waiting = self.spans.iter().enumerate().rev().peekable();
         // The digit that closes first is the highest, so that closing it folds the table.
         let mut open: Vec<Digit> = Vec::new();
         for (place, &column) in self.columns.iter().enumerate() {
-            budget.check()?;
+            // A sweep is sure to end, so it counts only part of its work for a rival to match.
+            meter.spend(COLUMN_EFFORT + weights.len() as u64 / 2)?;
             if let Some((span, Span { step, .. })) = waiting.next_if(|next| next.1.first == place) {
                 let radix = step.order(self.component.modulus).into();
                 open.push(Digit { span, radix, stride: 0 });

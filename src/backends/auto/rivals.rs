@@ -18,36 +18,39 @@ const MOST_ENTRIES: usize = 200_000;
 ///
 /// Clause learning is poor at arithmetic and at counting values, and good at sparse local rules.
 pub fn of_search(model: &Finite) -> Vec<Rival> {
-    let mut relations = model.constraints.iter().map(|constraint| &constraint.relation);
-    let adds = relations.any(|relation| matches!(relation, Relation::Sum { modulo: None, .. }));
-    let percent = if adds && model.domains.width() > 2 {
-        12
-    } else if model.domains.width() > 2 {
-        50
-    } else {
-        100
-    };
+    let has =
+        |kind: fn(&Relation) -> bool| model.constraints.iter().any(|each| kind(&each.relation));
+    let has_bits = model.domains.width() <= 2;
+    let percent =
+        if !has_bits && has(|relation| matches!(relation, Relation::Sum { modulo: None, .. })) {
+            12
+        } else if has_bits || has(|relation| matches!(relation, Relation::Successor)) {
+            100
+        } else {
+            50
+        };
     // `sat` cannot answer before it has written its clauses, so until then it is only a burden.
     let places: usize = model.constraints.iter().map(|constraint| constraint.cells.len()).sum();
     let options: usize = (0..model.variables()).map(|cell| model.domains.count(cell)).sum();
     let delay = CLAUSE_WORK * (places * options / model.variables().max(1)) as u64;
     let sat = Rival { backend: Arc::new(Sat::default()), percent, delay };
     let gf2 = || Rival { backend: Arc::new(Gf2::default()), percent: 400, delay: 0 };
-    has_parity(model).then(gf2).into_iter().chain([sat]).collect()
-}
-
-/// Whether the model has parity equations over bits, which elimination solves outright.
-fn has_parity(model: &Finite) -> bool {
-    let mut relations = model.constraints.iter().map(|constraint| &constraint.relation);
-    model.domains.width() == 2
-        && relations.any(|relation| matches!(relation, Relation::Sum { modulo: Some(2), .. }))
+    // Elimination solves parity equations outright.
+    let has_parity =
+        has_bits && has(|relation| matches!(relation, Relation::Sum { modulo: Some(2), .. }));
+    has_parity.then(gf2).into_iter().chain([sat]).collect()
 }
 
 /// The backends that race `gf2` for the cheapest solution.
 ///
-/// Spare variables make the null space too large to search, and the linear relaxation tight.
+/// Spare variables make the null space large, and the linear relaxation tight: more so with more
+/// colours.
 pub fn of_gf2(model: &Linear) -> Vec<Rival> {
-    let percent = if model.variables() > model.wiring.equations() { 200 } else { 12 };
+    let percent = match (model.variables() > model.wiring.equations(), model.modulus) {
+        (true, 2) => 50,
+        (true, _) => 200,
+        (false, _) => 12,
+    };
     let dearest = model.costs.iter().flat_map(|costs| costs.iter()).max().map_or(1, |&cost| cost);
     let suits = u64::from(dearest) * u64::from(model.modulus) <= MOST_WEIGHT
         && model.wiring.entries() <= MOST_ENTRIES;

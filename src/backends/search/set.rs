@@ -8,6 +8,8 @@ pub trait Set:
     Copy + Eq + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
 {
     const EMPTY: Self;
+    /// Roughly how many times as long an operation takes as on one word.
+    const EFFORT: u64 = size_of::<Self>().div_ceil(12) as u64;
 
     fn from_words(words: &[u64]) -> Self;
     /// The numbers less than `end`, which may be past the set's capacity.

@@ -59,8 +59,8 @@ impl<S: Set> Propagator<S> {
             Rule::Distinct(_) | Rule::Sum(_) | Rule::Residue(_) => 18,
             Rule::Table(table) => table.words() * (6 + 2 * width),
         };
-        let work = 25 + a_cell * cells.len() * size_of::<S>().div_ceil(16);
-        Self { cells, rule, work: work as u64 }
+        let work = 25 + S::EFFORT * (a_cell * cells.len()) as u64;
+        Self { cells, rule, work }
     }
 
     #[inline]
