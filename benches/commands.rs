@@ -1,4 +1,4 @@
-//! Each command and its library call, on a small input, a large one and one ten times as large.
+//! Each command and its library call, on a small input and two large ones.
 //!
 //! `cargo bench --bench commands [-- WORDS]` prints the time and the peak memory of each job whose
 //! command has those words. Every run is a process of its own, on one thread and with 2 GiB.
@@ -180,8 +180,8 @@ fn serve((template, _, call): &Job, size: usize, side: &str) {
     println!("{seconds} {}", getrusage(who).expect("usage is known").max_rss());
 }
 
-/// The best time of some runs of [`serve`], and its peak.
-fn measure(job: usize, size: usize, side: &str, folder: &Path) -> String {
+/// The best time of some runs of [`serve`] in milliseconds, and its peak in MiB.
+fn measure(job: usize, size: usize, side: &str, folder: &Path) -> (f64, f64) {
     let (started, mut best) = (Instant::now(), (f64::INFINITY, 0.0));
     for _ in (0..MOST_RUNS).take_while(|_| started.elapsed().as_secs_f64() < SECONDS_A_JOB) {
         let mut run = Command::new(std::env::current_exe().expect("this program has a path"));
@@ -192,8 +192,13 @@ fn measure(job: usize, size: usize, side: &str, folder: &Path) -> String {
         let measured: (f64, f64) = numbers.collect_tuple().expect("the job ran to its end");
         best = if measured < best { measured } else { best };
     }
-    let (milliseconds, megabytes) = (best.0 * 1e3, best.1 / 1024.0);
-    format!("{milliseconds:.*} ms, {megabytes:.0} MB", usize::from(milliseconds < 10.0))
+    (best.0 * 1e3, best.1 / 1024.0)
+}
+
+/// Two cells of the table: the time at each size, and the highest peak.
+fn cells(runs: [(f64, f64); 3]) -> String {
+    let times = runs.map(|(time, _)| format!("{time:.*}", usize::from(time < 10.0))).join(", ");
+    format!("{times} | {:.0}", runs.iter().fold(0.0, |highest, run| run.1.max(highest)))
 }
 
 fn main() {
@@ -205,14 +210,16 @@ fn main() {
         return serve(&JOBS[job], size, side);
     }
     let folder = tempfile::tempdir().expect("there is room for files");
-    println!("| Command | N | Command line | Library |\n|---|--:|--:|--:|");
-    for (job, (template, sizes, _)) in JOBS.iter().enumerate() {
-        for &size in sizes.iter().filter(|_| template.contains(&arguments.join(" "))) {
+    println!("| Command | N | Its ms | MiB | Library's ms | MiB |\n|---|---|---|--:|---|--:|");
+    let wanted = arguments.join(" ");
+    for (job, (template, sizes, _)) in
+        JOBS.iter().enumerate().filter(|(_, job)| job.0.contains(&wanted))
+    {
+        for size in sizes {
             prepare(&template.replace('N', &size.to_string()), folder.path());
-            let [command, library] =
-                ["command", "library"].map(|side| measure(job, size, side, folder.path()));
-            let title = if size == sizes[0] { format!("`{template}`") } else { String::new() };
-            println!("| {title} | {size} | {command} | {library} |");
         }
+        let [command, library] = ["command", "library"]
+            .map(|side| cells(sizes.map(|size| measure(job, size, side, folder.path()))));
+        println!("| `{template}` | {} | {command} | {library} |", sizes.iter().join(", "));
     }
 }
