@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use itertools::Itertools;
-use puzzlec::backends::Auto;
+use puzzlec::backends::{Auto, Sat};
 use puzzlec::{Answer, Budget, Problem, Question, Source, Spec, Status, ask};
 
 const COUNT: Question = Question::Count { limit: None };
@@ -56,6 +56,17 @@ fn clause_learning_overtakes_the_search_on_a_hopeless_count() {
     let spec = bits(7, "{ over = 'rows', sum = 4 }, { over = 'columns', sum = 3 }");
     let answer = auto(&spec, Question::Solve);
     assert_eq!((answer.status, answer.backend), (Status::Unsolvable, Some("sat".into())));
+}
+
+#[test]
+fn a_narrow_board_with_spare_buttons_stays_with_the_null_space_search() {
+    let goal = "?0????0??00?0?0???0??0??000????0?0?0????0?0?00000";
+    let source = Source::load("lights-out-2000").unwrap().set("board.size=7");
+    let spec = source.set(format!("toggle.goal='{goal}'")).spec().unwrap();
+    let answer = auto(&spec, Question::Minimize);
+    assert_eq!((answer.cost, answer.backend), (Some(18), Some("gf2".into())));
+    let by_clauses = ask(&spec, &Sat::default(), Question::Minimize, &Budget::unlimited());
+    assert_eq!(by_clauses.unwrap().cost, Some(18));
 }
 
 #[test]

@@ -36,6 +36,11 @@ impl Component {
         rows::weigh(word, self.costs.as_deref())
     }
 
+    /// The weight of the word with the highest entry in every column.
+    pub fn heaviest(&self) -> u64 {
+        self.weigh(&Values::filled(self.columns.len(), self.modulus - 1))
+    }
+
     /// The base-2 logarithm of the number of words, rounded up for each generator.
     pub fn bits(&self) -> u32 {
         self.steps.iter().map(|step| (step.order(self.modulus) - 1).ilog2() + 1).sum()

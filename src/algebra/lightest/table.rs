@@ -39,7 +39,7 @@ impl<'a> Table<'a> {
         let (len, modulus) = (component.columns.len(), component.modulus);
         let costs: Vec<u16> =
             (0..len).map(|column| component.cost(column).try_into().ok()).collect::<Option<_>>()?;
-        let heaviest = component.weigh(&Values::filled(len, modulus - 1));
+        let heaviest = component.heaviest();
         let count = |steps: &[Step]| {
             steps
                 .iter()

@@ -69,10 +69,9 @@ impl<'a> Trellis<'a> {
         budget: &Budget,
     ) -> Result<Option<Self>, Stop> {
         let (len, whole) = (component.columns.len(), component.whole_len);
-        let heaviest = component.weigh(&Values::filled(len, component.modulus - 1));
         // Trying an order takes an elimination, and all trials get a sixteenth of the time.
         let trial = component.steps.len().pow(2) as u64 * rows::effort(&component.offset) / 4;
-        if heaviest > u32::MAX.into() || trial > effort / 16 {
+        if trial > effort / 16 || component.heaviest() > u32::MAX.into() {
             return Ok(None);
         }
         let (mut effort, steps) = (effort.min(MOST_EFFORT), component.steps.clone());

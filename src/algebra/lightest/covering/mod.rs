@@ -79,7 +79,7 @@ pub fn covering_radius(
     let mut spread = Spread::if_feasible(&code, costs, &components);
     let mut depths: Vec<_> = components.iter().map(Depth::new).collect();
     for (component, depth) in components.iter().zip(&depths) {
-        let full = component.weigh(&Values::filled(component.columns.len(), modulus - 1));
+        let full = component.heaviest();
         radius.weight -= full;
         radius.upper_bound -= full - depth.upper_bound;
     }
